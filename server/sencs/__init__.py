@@ -1,0 +1,1 @@
+"""Find code from a description in plain words."""
