@@ -1,0 +1,159 @@
+"""The command line's grammar and help."""
+
+import re
+import sys
+from argparse import (
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from sencs.cli.terminal import warn
+from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH
+
+FOUND, NOTHING_FOUND, FAILED = 0, 1, 2
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        warn(f"{message} (see {self.prog} --help)")
+        self.exit(FAILED)
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version  # too slow to import for every search
+
+        print(f"sencs {version('sencs')}")
+        parser.exit()
+
+
+def parse(argv: Sequence[str] | None) -> Namespace:
+    parser = _Parser(
+        prog="sencs",
+        description="Find code from a description in plain words.",
+        epilog='example:\n  sencs search "retry a request with backoff"\n\n'
+        "exit status: 0 found, 1 nothing found, 2 error",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, example: str) -> ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  {example}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+
+    search = command(
+        "search",
+        "bring the index up to date, then search it",
+        'sencs search "parse a date from a header" src --lang python -k 5',
+    )
+    similar = command(
+        "similar", "find code like the definition at a line", "sencs similar src/dates.py:42"
+    )
+    index = command("index", "bring the index up to date", "sencs index ~/code/shop")
+    status = command(
+        "status", "say what is indexed, what was skipped and why", "sencs status --json"
+    )
+    graph = command(
+        "graph",
+        "print the dependence graph and sequence of the function around a line",
+        "sencs graph src/dates.py:42 --format mermaid",
+    )
+    command("clean", "delete the cached indexes", "sencs clean")
+    serve = command("serve", "serve an editor: LSP on stdio", "sencs serve --model ~/my-bundle")
+    mcp = command("mcp", "serve an agent: MCP on stdio", "sencs mcp ~/code/shop")
+
+    search.add_argument(
+        "query",
+        type=_query,
+        metavar="QUERY",
+        help="a description; the words lang:NAME, kind:KIND and path:GLOB narrow it",
+    )
+    for each in (search, index, status, mcp):
+        each.add_argument(
+            "path",
+            type=_existing,
+            nargs="?",
+            default=".",
+            metavar="PATH",
+            help="a project, or a part of one (default: the current folder)",
+        )
+    for each in (similar, graph):
+        each.add_argument("place", type=_place, metavar="FILE:LINE", help="lines count from 1")
+    for each in (search, similar):
+        each.add_argument(
+            "-k",
+            "--limit",
+            type=_limit,
+            default=10,
+            metavar="N",
+            help="show N results (default: 10)",
+        )
+    for flag, metavar, summary in (
+        ("--lang", "NAME", "only this language"),
+        ("--kind", "KIND", "only function, method, class or module"),
+        ("--glob", "GLOB", "only paths that match, as in .gitignore; a leading ! excludes"),
+    ):
+        search.add_argument(
+            flag, action="append", default=[], metavar=metavar, help=f"{summary} (repeatable)"
+        )
+    search.add_argument("--explain", action="store_true", help="show what makes up each score")
+    index.add_argument("--rebuild", action="store_true", help="start again from nothing")
+    graph.add_argument("--format", choices=("text", "json", "mermaid"), default="text")
+    # Language clients add --stdio of their own accord.
+    serve.add_argument("--stdio", action="store_true", help="accepted, and always so")
+    for each in (search, similar, status):
+        each.add_argument("--json", action="store_true", help="print JSON")
+    for each in (search, similar, index, status, serve, mcp):
+        each.add_argument(
+            "--model",
+            type=_existing,
+            metavar="BUNDLE",
+            help="another model (default: $SENCS_MODEL, else the shipped one)",
+        )
+
+    # argparse settles an optional PATH too early if an option stands between it and QUERY.
+    arguments, rest = parser.parse_known_args(argv)
+    if rest and arguments.command == "search":
+        words = list(sys.argv[1:] if argv is None else argv)
+        return search.parse_intermixed_args(words[1:], Namespace(command="search"))
+    return parser.parse_args(argv) if rest else arguments
+
+
+def _query(text: str) -> str:
+    if len(text) > MAX_QUERY_LENGTH:
+        raise ArgumentTypeError(f"must have at most {MAX_QUERY_LENGTH:,} characters")
+    return text.encode(errors="replace").decode()
+
+
+def _limit(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= MAX_LIMIT):
+        raise ArgumentTypeError(f"must be a number from 1 to {MAX_LIMIT}")
+    return int(text)
+
+
+def _existing(text: str) -> Path:
+    try:
+        Path(text).stat()
+    except OSError as error:
+        raise ArgumentTypeError(f"{text}: {error.strerror}") from None
+    return Path(text).resolve()
+
+
+def _place(text: str) -> tuple[Path, int]:
+    """A file and a line from 0. A column may follow, as in the output of `search`."""
+    match = re.fullmatch(r"(.+?):([1-9]\d*)(:\d+)?:?", text, re.DOTALL)
+    if not match:
+        raise ArgumentTypeError(f"{text}: expected a file, a colon and a line from 1")
+    return _existing(match[1]), int(match[2]) - 1

@@ -1,0 +1,140 @@
+"""One function for each subcommand: parsed arguments in, exit status out."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from sencs.cli import listing
+from sencs.cli.arguments import FAILED, FOUND, NOTHING_FOUND
+from sencs.cli.terminal import warn
+from sencs.engine import Engine, EngineError, Settings, clean_cache, project_root, read_source
+from sencs.lsp.shapes import answer_json, status_json
+from sencs.narrowing import narrow
+from sencs.results import Answer, Filters
+
+QUIET_SECONDS = 0.5  # a shorter wait shows no progress bar
+
+
+def run(arguments: Namespace) -> int:
+    commands = (search, similar, index, status, graph, clean, serve, mcp)
+    command = next(each for each in commands if each.__name__ == arguments.command)
+    try:
+        return command(arguments)
+    except EngineError as error:
+        warn(str(error))
+        return FAILED
+
+
+def search(arguments: Namespace) -> int:
+    root = project_root(arguments.path)
+    folder = None if arguments.path == root else arguments.path
+    flags = Filters(tuple(arguments.lang), tuple(arguments.kind), tuple(arguments.glob), folder)
+    query, filters = narrow(arguments.query, flags)
+    with _indexed(root, arguments.model) as engine:
+        answer = engine.search(query, arguments.limit, filters, explain=arguments.explain)
+        return _report(answer, engine, arguments.json)
+
+
+def similar(arguments: Namespace) -> int:
+    path, line = arguments.place
+    _source_with_line(path, line)
+    with _indexed(project_root(path), arguments.model) as engine:
+        return _report(engine.similar(path, line, limit=arguments.limit), engine, arguments.json)
+
+
+def index(arguments: Namespace) -> int:
+    root = project_root(arguments.path)
+    with _indexed(root, arguments.model, rebuild=arguments.rebuild) as engine:
+        listing.print_summary(root, engine.status())
+    return FOUND
+
+
+def status(arguments: Namespace) -> int:
+    root = project_root(arguments.path)
+    with _indexed(root, arguments.model) as engine:
+        current = engine.status()
+    if arguments.json:
+        print(json.dumps(status_json(current)))
+    else:
+        listing.print_summary(root, current)
+        listing.print_remarks(current)
+    return FOUND
+
+
+def graph(arguments: Namespace) -> int:
+    from sencs.cli.graphs import draw
+
+    path, line = arguments.place
+    drawing = draw(_source_with_line(path, line), path.name, line, arguments.format)
+    if drawing is None:
+        warn(f"no function around line {line + 1} of {path.name}")
+        return NOTHING_FOUND
+    print(drawing)
+    return FOUND
+
+
+def clean(_: Namespace) -> int:
+    print(f"Freed {clean_cache() / 1e6:,.1f} MB")
+    return FOUND
+
+
+def serve(arguments: Namespace) -> int:
+    from sencs.lsp import daemon
+
+    return daemon.serve(arguments.model)
+
+
+def mcp(arguments: Namespace) -> int:
+    if not find_spec("mcp"):
+        raise EngineError("this needs the mcp extra: pip install 'mcp>=2.4,<3' beside sencs")
+    from sencs.mcp import serve
+
+    serve(arguments.path, Settings(arguments.model))
+    return FOUND
+
+
+@contextmanager
+def _indexed(root: Path, model: Path | None, *, rebuild: bool = False) -> Iterator[Engine]:
+    """An engine whose index is up to date."""
+    with Engine([root], Settings(model), watch=False) as engine:
+        if rebuild:
+            engine.rebuild()
+        if not engine.wait(QUIET_SECONDS if sys.stderr.isatty() else None):
+            _show_progress(engine)
+        current = engine.status()
+        if current.state == "error":
+            raise EngineError(current.message)
+        if current.message:
+            warn(current.message)
+        yield engine
+
+
+def _show_progress(engine: Engine) -> None:
+    from tqdm import tqdm
+
+    with tqdm(desc="Indexing", unit=" files", total=0, leave=False) as bar:
+        while not engine.wait(0.1):
+            pending = engine.status().pending
+            bar.total = max(bar.total, bar.n + pending)
+            bar.update(bar.total - pending - bar.n)
+
+
+def _report(answer: Answer, engine: Engine, as_json: bool) -> int:
+    if as_json:
+        print(json.dumps(answer_json(answer, engine)))
+    elif answer.results:
+        listing.print_results(answer.results, engine)
+    elif sys.stdout.isatty():
+        warn("nothing found" if engine.status().files else "no source files here")
+    return FOUND if answer.results else NOTHING_FOUND
+
+
+def _source_with_line(path: Path, line: int) -> str:
+    text = read_source(path)
+    if line > text.removesuffix("\n").count("\n"):
+        raise EngineError(f"{path.name} has no line {line + 1}")
+    return text
