@@ -1,0 +1,40 @@
+"""Runs one ONNX graph of a bundle."""
+
+import os
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sencs.encoder.bundle import Bundle
+
+_PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
+
+
+class Session:
+    def __init__(self, bundle: Bundle, graph: str) -> None:
+        self._bundle = bundle
+        self._file = f"{graph}.onnx"
+
+    def __call__(self, **inputs: NDArray[Any]) -> NDArray[np.float32]:
+        feed = {"embedding": self._bundle.embedding, **inputs}
+        output: NDArray[np.float32] = self._runtime.run(None, feed)[0]
+        return output
+
+    def load(self) -> None:
+        """Pays for the first call now."""
+        _ = self._runtime, self._bundle.embedding
+
+    @cached_property
+    def _runtime(self) -> Any:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the graphs are small; processes share out the work
+        options.enable_cpu_mem_arena = False  # an idle daemon gives its memory back
+        options.log_severity_level = 3
+        available = onnxruntime.get_available_providers()
+        providers = [provider for provider in _PROVIDERS if provider in available]
+        return onnxruntime.InferenceSession(self._bundle.read(self._file), options, providers)

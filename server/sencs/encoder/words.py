@@ -1,0 +1,68 @@
+"""Text to words: identifiers are cut at underscores and changes of case."""
+
+import re
+from itertools import pairwise
+
+import Stemmer
+
+from sencs.analysis.unit import CONTROL_EDGE, DATA_EDGE
+
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(
+    r"[A-Z]{2,}s(?![a-z])"  # URLs
+    r"|[A-Z]+(?![a-z])\d*"  # the HTTP of HTTPServer; UTF8
+    r"|[A-Z]?[a-z]+\d*"
+    r"|\d+",
+    re.ASCII,
+)
+_FOREIGN_WORD = re.compile(rf"([{_IDEOGRAPHS}]+)|([^\W_{_IDEOGRAPHS}]+)")
+_SPACE_OUT = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256))
+
+OPERATORS = (
+    *("+", "-", "*", "/", "%", "**", "//", "++", "--", "+=", "-=", "*=", "/=", "=", "[", "?"),
+    *("==", "!=", "<", "<=", ">", ">=", "!", "&&", "||", "&", "|", "^", "~", "<<", ">>"),
+    *("===", "!==", "&=", "|=", "^=", ">>>"),
+)
+MARKERS = {CONTROL_EDGE: "<control>", DATA_EDGE: "<data>"} | {o.encode(): o for o in OPERATORS}
+_SEQUENCE_TOKEN = re.compile(rb"[A-Za-z0-9\x80-\xff]+|[\x01\x02\[]|[-+*/%=!<>&|^~?]+")
+
+stem = Stemmer.Stemmer("english", 0).stemWord
+
+
+def tokens(text: bytes) -> list[bytes]:
+    """The runs of letters and digits in UTF-8 text."""
+    return text.translate(_SPACE_OUT).split()
+
+
+def sequence_tokens(sequence: bytes) -> list[bytes]:
+    """As `tokens`, with the edge markers and operators that give a graph sequence its shape."""
+    return _SEQUENCE_TOKEN.findall(sequence)
+
+
+def split(text: str) -> list[str]:
+    """The lower-case words of prose or code."""
+    if text.isascii():
+        return [word.lower() for word in _WORD.findall(text)]
+    words: list[str] = []
+    for ideographs, letters in _FOREIGN_WORD.findall(text):
+        if ideographs:  # written without spaces, so any character or pair may be a word
+            words += [*ideographs, *map("".join, pairwise(ideographs))]
+        else:
+            # Case is found on an ASCII outline, so that one pattern serves every alphabet.
+            outline = "".join(c if c.isascii() else "A" if c.isupper() else "a" for c in letters)
+            words += [letters[m.start() : m.end()].casefold() for m in _WORD.finditer(outline)]
+    return words
+
+
+def sequence_words(sequence: bytes) -> list[str]:
+    """A graph sequence as the encoder reads it."""
+    return [word for token in sequence_tokens(sequence) for word in token_words(token)]
+
+
+def token_words(token: bytes) -> list[str]:
+    return [MARKERS[token]] if token in MARKERS else split(token.decode(errors="replace"))
+
+
+def name_key(name: str) -> str:
+    """What is left of a name whatever its case style: `iterLines` and `iter_lines` agree."""
+    return "".join(filter(str.isalnum, name)).casefold()

@@ -1,0 +1,1 @@
+"""The store, the postings and the vectors."""

@@ -1,0 +1,158 @@
+"""What one search sees: some segments, less the units that are hidden in them.
+
+Units are numbered through the segments in turn. Nothing that is computed here depends on how
+they are spread over segments, so an index gives the same answers whatever its history.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sencs.encoder.encoded import UNIT, Label, Vectors
+from sencs.encoder.features import Field, Terms
+from sencs.index.segment import File, Segment
+
+Ids = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Part:
+    segment: Segment
+    root: str = ""  # the folder that its paths start from
+    live: Mask | None = None  # False for a unit whose file changed or went; None if there is none
+    allowed: Mask | None = None  # the live units that may be results; None if all of them
+
+
+class Matches(NamedTuple):
+    """The live units that hold a term."""
+
+    units: Ids  # ascending
+    impacts: NDArray[np.uint8]
+
+
+class Rows(NamedTuple):
+    """What is known of some units."""
+
+    units: NDArray[np.void]
+    vectors: Vectors
+    terms: Terms  # [units, sum of widths]: the start of each field, padded with zeros
+    files: list[File]
+    siblings: Ids  # [units, 2]: the first unit of its file, and one past the last
+
+
+class Snapshot:
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = [part for part in parts if len(part.segment)]
+        self.offsets = np.cumsum([0, *(len(part.segment) for part in self.parts)])
+        self.size = int(self.offsets[-1])
+        self.live_count = sum(
+            len(part.segment) if part.live is None else int(np.count_nonzero(part.live))
+            for part in self.parts
+        )
+
+    def locate(self, unit: int) -> tuple[Part, int]:
+        """A unit's part, and its number in that part's segment."""
+        number = int(self.offsets.searchsorted(unit, side="right")) - 1
+        return self.parts[number], unit - int(self.offsets[number])
+
+    def label(self, unit: int) -> Label:
+        part, local = self.locate(unit)
+        return part.segment.label(local)
+
+    def matches(self, terms: Terms) -> list[Matches]:
+        found = [[Matches(np.empty(0, np.int64), np.empty(0, np.uint8))] for _ in terms]
+        for part, offset in zip(self.parts, self.offsets, strict=False):
+            postings = part.segment.postings
+            for runs, start, stop in zip(found, *part.segment.runs(terms), strict=True):
+                if start < stop:
+                    units, impacts = postings.units[start:stop], postings.impacts[start:stop]
+                    if part.live is not None:
+                        live = part.live[units]
+                        units, impacts = units[live], impacts[live]
+                    runs.append(Matches(units + offset, impacts))
+        return [Matches(*map(np.concatenate, zip(*runs, strict=True))) for runs in found]
+
+    def present(self, terms: Terms) -> Terms:
+        """Those of many terms that some segment holds, perhaps only in hidden units."""
+        held = np.zeros(len(terms), np.bool_)
+        for part in self.parts:
+            held |= np.less(*part.segment.runs(terms))
+        return terms[held]
+
+    def completions(self, prefix: str) -> set[str]:
+        """The project's own words, unknown to the model, that start with `prefix`."""
+        return {word for part in self.parts for word in part.segment.completions(prefix)}
+
+    def named(self, name_hash: int) -> Ids:
+        same = [part.segment.names == name_hash for part in self.parts]
+        return np.flatnonzero(self._allowed_only(np.concatenate(same)))
+
+    def nearest(self, vector: Vectors, count: int) -> Ids:
+        return self.best(np.concatenate([p.segment.dots(vector) for p in self.parts]), count)
+
+    def best(self, scores: NDArray[Any], count: int) -> Ids:
+        """The `count` allowed units with the highest positive scores, in no order."""
+        scores = self._allowed_only(scores)
+        # The best of a sample bound the best of all from below, which saves a full partition.
+        sample = scores[:: max(1, len(scores) // (40 * count))]
+        floor = np.sort(sample)[-count] if len(sample) > count else 0
+        units = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+        if len(units) <= count:
+            return units
+        scores = scores[units]
+        last = np.sort(scores)[-count]
+        above, tied = units[scores > last], units[scores == last]
+        if len(above) + len(tied) > count:
+            tied = self.in_source_order(tied)[: count - len(above)]
+        return np.concatenate([above, tied])
+
+    def in_source_order(self, units: Ids) -> Ids:
+        """Sorts by root, path and place in the file: the order that breaks every tie."""
+        places = []
+        for part, rows, local in self._by_part(units):
+            files = part.segment.files
+            numbers = part.segment.file_numbers(local).tolist()
+            for number, unit in zip(numbers, units[rows].tolist(), strict=True):
+                places.append((part.root, files[number].path, unit))
+        return np.array([unit for _, _, unit in sorted(places)], np.int64)
+
+    def rows(self, units: Ids, widths: Sequence[int]) -> Rows:
+        """Reads some units, with the first `widths[field]` terms of each field."""
+        field = np.repeat(np.arange(len(Field)), widths)
+        position = np.concatenate([np.arange(width) for width in widths])
+        table = np.empty(len(units), UNIT)
+        vectors = np.empty((len(units), self.parts[0].segment.vectors.shape[1]), np.int8)
+        terms = np.zeros((len(units), len(field)), np.uint32)
+        siblings = np.empty((len(units), 2), np.int64)
+        files: dict[int, File] = {}
+        for part, rows, local in self._by_part(units):
+            segment = part.segment
+            table[rows], vectors[rows] = segment.units[local], segment.vectors[local]
+            if len(segment.terms):
+                lengths = table["lengths"][rows]
+                starts = segment.term_starts[local, None] + lengths.cumsum(axis=1) - lengths
+                read = segment.terms.take(starts[:, field] + position, mode="clip")
+                terms[rows] = read * (position < lengths[:, field])
+            numbers = segment.file_numbers(local)
+            offset = units[rows] - local
+            siblings[rows] = segment.unit_starts[numbers[:, None] + np.arange(2)] + offset[:, None]
+            files.update(zip(rows.tolist(), [segment.files[n] for n in numbers], strict=True))
+        return Rows(table, vectors, terms, [files[row] for row in range(len(units))], siblings)
+
+    def _by_part(self, units: Ids) -> Iterator[tuple[Part, Ids, Ids]]:
+        numbers = self.offsets.searchsorted(units, side="right") - 1
+        for number in set(numbers.tolist()):
+            rows = np.flatnonzero(numbers == number)
+            yield self.parts[number], rows, units[rows] - self.offsets[number]
+
+    def _allowed_only(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Zeroes, in place, the value of each unit that may not be a result."""
+        for part, offset in zip(self.parts, self.offsets, strict=False):
+            mask = part.live if part.allowed is None else part.allowed
+            if mask is not None:
+                values[offset : offset + len(mask)] *= mask
+        return values
