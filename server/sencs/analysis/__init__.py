@@ -1,0 +1,22 @@
+"""Text in, units and dependence graphs out. No I/O on the user's files, and no state."""
+
+from sencs.analysis.graph import Edge, Graph, Node
+from sencs.analysis.registry import LANGUAGES, Language, detect
+from sencs.analysis.unit import Span, Unit
+from sencs.analysis.units import analyse, graph_at
+
+VERSION = 1  # raised when the same text gives other units, so that indexes are built again
+
+__all__ = [
+    "LANGUAGES",
+    "VERSION",
+    "Edge",
+    "Graph",
+    "Language",
+    "Node",
+    "Span",
+    "Unit",
+    "analyse",
+    "detect",
+    "graph_at",
+]

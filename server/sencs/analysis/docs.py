@@ -1,0 +1,88 @@
+"""Doc comments: finding the one above a definition, and reducing it to a summary."""
+
+import re
+from bisect import bisect_right
+
+from sencs.analysis.captures import Extent
+from sencs.analysis.source import Source
+
+_MAX_SUMMARY = 300
+
+_QUOTED = re.compile(r"""[a-zA-Z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
+_MARGIN = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|\*+(?!/)|#+|--\[=*\[|--+|=begin|=end)[ \t]?", re.M)
+_CLOSER = re.compile(r"(?:\*/|^[ \t]*\]=*\])[ \t]*$", re.M)
+_LEAD = re.compile(r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview)\b|\W*$)")
+_SECTION = re.compile(r"[@\\]\w|:\w[^:]*:(?!`)|- \w+( \w+)?:|```|>>>|<(?:param|returns|remarks)")
+_MARKUP = re.compile(
+    r"\{@\w+\s+#?([^}]*)\}"  # {@link Name}
+    r"""|<\w+ (?:cref|name|langword)="([^"]*)"\s*/>"""  # <see cref="Name"/>
+    r"|\[([^\]]+)\]\([^)]*\)"  # [text](address)
+    r"|(?::[\w:]+:)?`+~?([^`]*)`+"  # `code` and :role:`code`
+    r"|\*\*([^*]+)\*\*"
+    r"|</?(?:summary|para|p|c|code|b|i|em|tt|strong|br|a|see|pre|inheritdoc)\b[^>]*>"
+)
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?=\s)|。")
+_BOILERPLATE = re.compile(rb"(?i)^#!|copyright|spdx-|licensed|-\*-|frozen_string_literal")
+
+
+class Comments:
+    """A file's runs of comments: those that have their lines to themselves, with no gap between."""
+
+    def __init__(self, source: Source, comments: list[Extent]) -> None:
+        self._source = source
+        self._runs: list[Extent] = []
+        for start, end in comments:
+            if source.data.startswith(b"#!", start) or not self._opens_line(start):
+                continue
+            end -= source.data.startswith(b"\n", end - 1)
+            line_comment = not source.data.startswith(b"/*", start)
+            if line_comment and self._runs and self._adjoins(self._runs[-1][1], start):
+                start = self._runs.pop()[0]
+            self._runs.append((start, end))
+        self._ends = [end for _, end in self._runs]
+
+    def above(self, offset: int) -> list[Extent]:
+        """The run that ends just before a definition, if any."""
+        index = bisect_right(self._ends, offset) - 1
+        return (
+            [self._runs[index]] if index >= 0 and self._adjoins(self._ends[index], offset) else []
+        )
+
+    def opening(self, taken: set[Extent]) -> list[Extent]:
+        """The file's own doc: a run before any code that is neither a licence nor taken."""
+        for start, end in self._runs:
+            if self._source.code[:start].replace(b"<?php", b"").strip() or (start, end) in taken:
+                break
+            if not _BOILERPLATE.search(self._source.data[start:end]):
+                return [(start, end)]
+        return []
+
+    def _opens_line(self, offset: int) -> bool:
+        source = self._source
+        return not source.data[source.line_starts[source.line(offset)] : offset].strip()
+
+    def _adjoins(self, end: int, start: int) -> bool:
+        between = self._source.data[end : min(start, end + 200)]
+        return between.count(b"\n") <= 1 and not between.strip()
+
+
+def doc_text(source: Source, extents: list[Extent]) -> str:
+    """A doc without its quotes or comment markers."""
+    raw = b"\n".join([source.data[start:end].rstrip() for start, end in extents])
+    text = raw.decode("utf-8", "ignore")
+    quoted = _QUOTED.fullmatch(text)
+    return (quoted[2] if quoted else _CLOSER.sub("", _MARGIN.sub("", text))).strip()
+
+
+def summary(doc: str) -> str:
+    """The first sentence of the first paragraph, free of markup."""
+    lines: list[str] = []
+    for raw in doc[: 4 * _MAX_SUMMARY].split("\n"):
+        line = _LEAD.sub("", raw.strip()).strip()
+        if _SECTION.match(line) or (lines and not line):
+            break
+        if line:
+            lines.append(line)
+    text = " ".join(_MARKUP.sub(r"\1\2\3\4\5", " ".join(lines)).split())
+    end = _SENTENCE_END.search(text)
+    return (text[: end.end()] if end else text)[:_MAX_SUMMARY]

@@ -1,0 +1,272 @@
+"""The control flow graph of one function, built from its outline."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sencs.analysis.captures import Extent
+from sencs.analysis.outline import ARMS, BLOCKS, COMPOUNDS, JUMPS, Definition, Mark
+from sencs.analysis.source import Source, find_word
+
+EXIT = -1
+
+_PARTS = frozenset((*BLOCKS, *ARMS))
+_SIMPLE = frozenset(("statement", *BLOCKS, *JUMPS))
+_INLINE = frozenset(("closure", "label", *JUMPS))  # these stay in the text of their statement
+_LOOPS = frozenset(kind for kind in COMPOUNDS if kind.startswith("loop"))
+
+# A step yields the marks to build next, so that nesting needs no recursion.
+_Steps = Iterator[Mark]
+
+
+class Statement(NamedTuple):
+    """A node of the flow graph: its text, and the mark that knows what it writes."""
+
+    extents: list[Extent]
+    mark: Mark
+
+
+class Flow(NamedTuple):
+    """Statement 0 is the entry."""
+
+    statements: list[Statement]
+    successors: list[list[int]]
+    straight: bool  # each statement leads to the next and nowhere else
+
+
+class _Jump(NamedTuple):
+    kind: str
+    label: bytes | None
+    origins: list[int]
+
+
+@dataclass(slots=True)
+class _Target:
+    """An open statement that may stop jumps: a loop, a switch, a `try` or its `finally`."""
+
+    stops: tuple[str, ...]
+    label: bytes | None = None
+    intercepts: bool = False  # stops a jump whatever its label
+    jumps: list[_Jump] = field(default_factory=list)
+
+    def origins(self, kind: str) -> list[int]:
+        return [node for jump in self.jumps if jump.kind == kind for node in jump.origins]
+
+
+def flow(function: Definition, source: Source) -> Flow:
+    return _Builder(source).build(function)
+
+
+class _Builder:
+    def __init__(self, source: Source) -> None:
+        self.code = source.code
+        self.statements: list[Statement] = []
+        self.successors: list[list[int]] = []
+        self.ends: list[int] = []  # the nodes that lead to whatever comes next
+        self.targets: list[_Target] = []
+        self.labels: dict[bytes, int] = {}
+        self.gotos: list[_Jump] = []
+
+    def build(self, function: Definition) -> Flow:
+        body = function.body
+        self.add(function, [(function.start, body.start if body else function.end)])
+        stack: list[_Steps] = [iter([body] if body else [])]
+        while stack:
+            for mark in stack[-1]:
+                if mark.kind == "statement" and not mark.children:
+                    self.add_if_worded(mark, [(mark.start, mark.end)])
+                elif steps := self.steps(mark):
+                    stack.append(steps)
+                    break
+            else:
+                stack.pop()
+        self.link(self.ends, EXIT)
+        count = len(self.statements)
+        for goto in self.gotos:
+            target = self.labels.get(goto.label or b"", count)
+            self.link(goto.origins, target if target < count else EXIT)
+        straight = all(after == [n] for n, after in enumerate(self.successors[:-1], 1))
+        return Flow(self.statements, self.successors, straight and self.successors[-1] == [EXIT])
+
+    def steps(self, mark: Mark) -> _Steps | None:
+        kind = mark.kind
+        if kind in _SIMPLE:
+            return self.simple(mark)
+        if kind == "if":
+            return self.branch(mark)
+        if kind in _LOOPS:
+            return self.loop(mark)
+        if kind in ("switch", "match"):
+            return self.switch(mark)
+        if kind == "try":
+            return self.attempt(mark)
+        if kind == "with" or kind in ARMS:
+            return self.headed(mark)
+        if kind == "label":
+            self.labels[self.word(mark)] = len(self.statements)
+        else:
+            body = mark.body if isinstance(mark, Definition) else None
+            self.add(mark, [(mark.start, body.start if body else mark.end)])
+        return None
+
+    def simple(self, mark: Mark) -> _Steps:
+        """A block or a statement. An `if` or a `match` inside a statement runs before the rest."""
+        children = mark.children
+        is_block = mark.is_block and mark.kind in BLOCKS
+        if is_block or (children and not self.worded(_around(mark, children))):
+            yield from children
+            return
+        nested = [child for child in children if child.kind not in _INLINE]
+        yield from nested
+        self.add_if_worded(mark, _around(mark, nested))
+        for child in children:
+            if child.kind in JUMPS:  # as in `x or return`: it may not be taken
+                self.jump(_Jump(child.kind, self.label(child), self.ends))
+        if mark.kind in JUMPS:
+            self.jump(_Jump(mark.kind, self.label(mark), self.ends))
+            self.ends = []
+
+    def headed(self, mark: Mark) -> _Steps:
+        parts = _parts(mark) or [c for c in mark.children if c.kind not in ("closure", "label")]
+        self.header(mark, parts)
+        yield from parts
+
+    def branch(self, mark: Mark) -> _Steps:
+        parts = _parts(mark)
+        test = self.header(mark, parts)
+        yield from _only(parts, "then")
+        done = self.ends
+        for arm in _only(parts, "elif"):
+            self.ends = [test]
+            test = len(self.statements)
+            yield arm
+            done = done + self.ends
+        self.ends = [test]
+        yield from _only(parts, "else")
+        self.ends = done + self.ends
+
+    def loop(self, mark: Mark) -> _Steps:
+        parts = _parts(mark)
+        top = test = len(self.statements)
+        target = self.open(mark, ("break", "continue"))
+        if mark.kind != "loop.post":
+            self.header(mark, parts)
+        yield from _only(parts, "then")
+        self.targets.pop()
+        self.ends = self.ends + target.origins("continue")
+        if mark.kind == "loop.post":
+            test = self.add(mark, [(parts[-1].end if parts else mark.start, mark.end)])
+        self.link(self.ends, top)
+        self.ends = [] if mark.kind == "loop.forever" else [test]
+        yield from _only(parts, "else")
+        self.ends = self.ends + target.origins("break")
+
+    def switch(self, mark: Mark) -> _Steps:
+        parts = _parts(mark)
+        target = self.open(mark, ("break",) if mark.kind == "switch" else ())
+        test = self.header(mark, parts)
+        done = [] if parts and (mark.exhaustive or _only(parts, "else")) else [test]
+        self.ends = []
+        for arm in parts:
+            self.ends = [test, *self.ends]
+            yield arm
+            if arm.kind != "case.through":
+                done += self.ends
+                self.ends = []
+        self.targets.pop()
+        self.ends = done + self.ends + target.origins("break")
+
+    def attempt(self, mark: Mark) -> _Steps:
+        parts = _parts(mark)
+        handlers, cleanup = _only(parts, "catch"), _only(parts, "finally")
+        start = self.header(mark, parts)
+        leaving = _Target(JUMPS if cleanup else (), intercepts=True)
+        thrown = _Target(("throw",) if handlers else (), intercepts=True)
+        self.targets += [leaving, thrown]
+        yield from _only(parts, "then")
+        self.targets.pop()
+        unharmed, handled = self.ends, []
+        for handler in handlers:
+            self.ends = [start, *thrown.origins("throw")]
+            yield handler
+            handled += self.ends
+        self.ends = unharmed
+        yield from _only(parts, "else")
+        self.targets.pop()
+        done = self.ends + handled
+        self.ends = done + [node for jump in leaving.jumps for node in jump.origins]
+        yield from cleanup
+        for kind, label in dict.fromkeys(jump[:2] for jump in leaving.jumps):
+            self.jump(_Jump(kind, label, self.ends))
+        if not done:
+            self.ends = []
+
+    def open(self, mark: Mark, stops: tuple[str, ...]) -> _Target:
+        here = len(self.statements)
+        before = next((name for name, node in self.labels.items() if node == here), None)
+        target = _Target(stops, self.label(mark) or before)
+        self.targets.append(target)
+        return target
+
+    def jump(self, jump: _Jump) -> None:
+        for target in reversed(self.targets):
+            if jump.kind in target.stops and (
+                target.intercepts or jump.label in (None, target.label)
+            ):
+                target.jumps.append(jump)
+                return
+        if jump.kind == "goto":
+            self.gotos.append(jump)
+        else:
+            self.link(jump.origins, EXIT)
+
+    def header(self, mark: Mark, parts: list[Mark]) -> int:
+        """The text before the first part or, as in `go() if ready`, after the last."""
+        if parts and parts[0].start == mark.start:
+            return self.add(mark, [(parts[-1].end, mark.end)])
+        return self.add(mark, [(mark.start, parts[0].start if parts else mark.end)])
+
+    def add_if_worded(self, mark: Mark, extents: list[Extent]) -> None:
+        if self.worded(extents):
+            self.add(mark, extents)
+
+    def add(self, mark: Mark, extents: list[Extent]) -> int:
+        node = len(self.statements)
+        self.statements.append(Statement(extents, mark))
+        self.successors.append([])
+        self.link(self.ends, node)
+        self.ends = [node]
+        return node
+
+    def link(self, origins: list[int], target: int) -> None:
+        for origin in origins:
+            if target not in self.successors[origin]:
+                self.successors[origin].append(target)
+
+    def worded(self, extents: list[Extent]) -> bool:
+        for start, end in extents:  # noqa: SIM110 (a generator costs more than the search)
+            if find_word(self.code, start, end):
+                return True
+        return False
+
+    def label(self, mark: Mark) -> bytes | None:
+        return next((self.word(c) for c in mark.children if c.kind == "label"), None)
+
+    def word(self, label: Mark) -> bytes:
+        return self.code[label.start : label.end].strip(b"'@: ")
+
+
+def _parts(mark: Mark) -> list[Mark]:
+    return [child for child in mark.children if child.kind in _PARTS]
+
+
+def _only(parts: list[Mark], kind: str) -> list[Mark]:
+    return [part for part in parts if part.kind == kind]
+
+
+def _around(mark: Mark, holes: list[Mark]) -> list[Extent]:
+    extents, start = [], mark.start
+    for hole in holes:
+        extents.append((start, hole.start))
+        start = hole.end
+    return [*extents, (start, mark.end)]

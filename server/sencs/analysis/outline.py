@@ -1,0 +1,174 @@
+"""Nests a file's captures by their extents, into an outline that no longer knows its language."""
+
+import re
+from collections.abc import Iterator
+
+from sencs.analysis.captures import Captures, Extent
+from sencs.analysis.source import Source, find_word
+
+DEFINITIONS = ("function", "class", "extension", "namespace")
+BLOCKS = ("body", "then", "else", "finally")
+ARMS = ("elif", "case.through", "case", "catch")
+COMPOUNDS = ("if", "loop.forever", "loop.post", "loop", "switch", "match", "try", "with")
+JUMPS = ("return", "throw", "break", "continue", "goto")
+_LEAVES = ("default", "name", "owner", "doc", "def", "update")
+
+# Captures with the same extent nest in this order, outermost first.
+_ORDER = (*BLOCKS, "statement", *DEFINITIONS, *ARMS, *COMPOUNDS, *JUMPS, "closure", "label")
+_KINDS = (*_ORDER, *_LEAVES)
+VOCABULARY = frozenset((*_KINDS, "comment", "text", "wrapper", "decorator"))
+
+MAX_NESTING = 32  # a definition inside more than this many others is part of its parent
+
+_STATEMENT = _ORDER.index("statement")
+_FIRST_LEAF = len(_ORDER)
+_GROUP = {kind: group for group in (DEFINITIONS, ARMS, COMPOUNDS) for kind in group}
+_find_variables = re.compile(rb"(?<![\w.@\x80-\xff])[A-Za-z_@\x80-\xff][\w@\x80-\xff]*").findall
+
+
+class Mark:
+    """A captured stretch of code, with the marks inside it and the variables it writes itself."""
+
+    __slots__ = ("children", "defs", "end", "exhaustive", "is_block", "kind", "start", "updates")
+
+    def __init__(self, kind: str, start: int, end: int) -> None:
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.children: list[Mark] = []
+        self.defs: list[bytes] = []
+        self.updates: list[bytes] = []
+        self.exhaustive = False  # of a switch: some case always matches
+        self.is_block = False  # it holds statements
+
+
+class Definition(Mark):
+    """A function, a type, a named scope or the file itself."""
+
+    __slots__ = ("body", "depth", "docs", "members", "names", "owner", "parent")
+
+    def __init__(self, kind: str, start: int, end: int, parent: "Definition | None") -> None:
+        super().__init__(kind, start, end)
+        self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.members: list[Definition] = []
+        self.names: list[Extent] = []
+        self.docs: list[Extent] = []
+        self.owner: Extent | None = None
+        self.body: Mark | None = None
+
+
+def outline(source: Source, captures: Captures) -> list[Definition]:
+    """The file, then its definitions in source order."""
+    scope = Definition("module", 0, len(source.data), None)
+    definitions = [scope]
+    stack: list[Mark] = [scope]
+    top: Mark = scope
+    for start, negated_end, rank in _events(source, captures):
+        end = -negated_end
+        while top.end < end:
+            if stack.pop() is scope:
+                scope = scope.parent or scope
+            top = stack[-1]
+        kind = _KINDS[rank]
+        if rank >= _FIRST_LEAF:
+            _attach(kind, start, end, stack, scope, source)
+            continue
+        if top.start == start and top.end == end:
+            if top.kind == "statement":  # a more exact capture takes its place
+                stack.pop()
+                top = stack[-1]
+                top.children.pop()
+            elif top.kind in _GROUP.get(kind, ()):
+                continue
+        if _STATEMENT < rank <= _STATEMENT + len(DEFINITIONS):
+            if scope.depth == MAX_NESTING:
+                continue
+            member = Definition(kind, start, end, scope)
+            scope.members.append(member)
+            definitions.append(member)
+            mark: Mark = member
+            scope = member
+        else:
+            mark = Mark(kind, start, end)
+            if rank == _STATEMENT:
+                top.is_block = True
+            elif kind == "body" and scope.body is None:
+                _open_body(mark, stack, scope)
+        top.children.append(mark)
+        stack.append(mark)
+        top = mark
+    return definitions
+
+
+def _open_body(body: Mark, stack: list[Mark], scope: Definition) -> None:
+    """A function value that is bound to a name is no closure: its parameters go to the entry."""
+    scope.body = body
+    for mark in reversed(stack):
+        if mark is scope:
+            return
+        mark.kind = "statement"
+        scope.defs += mark.defs
+
+
+def _attach(
+    kind: str, start: int, end: int, stack: list[Mark], scope: Definition, source: Source
+) -> None:
+    if kind == "def":
+        stack[-1].defs += _find_variables(source.variables[start:end])
+    elif kind == "update":
+        if variable := find_word(source.variables, start, end):
+            _updater(stack, scope).updates.append(variable[0])
+    elif kind == "name":
+        scope.names.append((start, end))
+    elif kind == "doc":
+        scope.docs.append((start, end))
+    elif kind == "owner":
+        scope.owner = (start, end)
+    else:
+        switches = (mark for mark in reversed(stack) if mark.kind in ("switch", "match"))
+        next(switches, scope).exhaustive = True
+
+
+def _updater(stack: list[Mark], scope: Definition) -> Mark:
+    """What a closure updates is updated by the statement that holds the closure."""
+    updater = depth = len(stack) - 1
+    while stack[depth] is not scope:
+        if stack[depth].kind == "closure":
+            updater = depth - 1
+        depth -= 1
+    return stack[updater]
+
+
+def _events(source: Source, captures: Captures) -> list[tuple[int, int, int]]:
+    events = list(_whole_definitions(source, captures))
+    for rank, kind in enumerate(_KINDS):
+        if kind not in DEFINITIONS:
+            events += [(start, -end, rank) for start, end in captures[kind] if start < end]
+    events.sort()
+    return events
+
+
+def _whole_definitions(source: Source, captures: Captures) -> Iterator[tuple[int, int, int]]:
+    """Each definition, grown over its wrapper and its decorators."""
+    code = source.code
+    wrappers = {end: start for start, end in reversed(captures["wrapper"])}
+    decorators = {end: start for start, end in captures["decorator"]}
+    found = {extent: kind for kind in reversed(DEFINITIONS) for extent in captures[kind]}
+    previous = -1
+    for (start, end), kind in sorted(found.items()):
+        whole_start, whole_end = start, end + code.startswith(b";", end)
+        if previous < wrappers.get(whole_end, -1) <= start:
+            whole_start = wrappers[whole_end]
+        else:
+            whole_end = end
+        edge = whole_start
+        while decorators and edge > 0:
+            if decorators.get(edge, edge) < edge:
+                whole_start = edge = decorators[edge]
+            elif code[edge - 1] in b" \t\n":
+                edge -= 1
+            else:
+                break
+        previous = start
+        yield whole_start, -whole_end, _KINDS.index(kind)
