@@ -17,7 +17,11 @@
     (generator_function body: (_) @body)
   ]) @function
 (assignment_expression
-  left: [(identifier) @name (member_expression object: (_) @owner property: (_) @name)]
+  left: [
+    (identifier) @name
+    (subscript_expression) @name
+    (member_expression object: (_) @owner property: (_) @name)
+  ]
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
 (pair
   key: (_) @name
@@ -26,6 +30,17 @@
 (export_statement
   "default" @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+
+; A function handed to a wrapper: const Row = memo(() => ...)
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: (identifier)
+    arguments: (arguments
+      . [
+        (arrow_function body: (statement_block) @body)
+        (function_expression body: (_) @body)
+      ]))) @function
 
 ; Callbacks with a title: it("does x", () => ...) and app.get("/x", ...)
 (expression_statement

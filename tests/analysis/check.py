@@ -1,0 +1,53 @@
+"""Compares what the analysis makes of a snippet with what a test expects, both as plain text."""
+
+from pathlib import Path
+from textwrap import dedent
+
+from sencs.analysis import Graph, Unit, analyse, detect, graph_at
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+def units_of(name: str, code: str) -> list[Unit]:
+    return analyse(_snippet(code), name, detect(name))
+
+
+def graph_of(name: str, code: str) -> Graph:
+    """The graph of the snippet's first function."""
+    first = next(unit for unit in units_of(name, code) if unit.sequence)
+    return graph_at(_snippet(code), name, detect(name), first.selection.line)
+
+
+def check_units(fixture: str, expected: str) -> None:
+    """Expects a line for each definition: `first-last kind container.name: summary`."""
+    actual = [
+        f"{unit.range.line + 1}-{unit.range.end_line + 1} {unit.kind} "
+        + ".".join(filter(None, (unit.container, unit.name)))
+        + (f": {unit.summary}" if unit.summary else "")
+        for unit in units_of(fixture, (FIXTURES / fixture).read_text("utf-8"))
+        if unit.kind != "module"
+    ]
+    _compare(actual, expected)
+
+
+def check_graph(name: str, code: str, expected: str) -> None:
+    """Expects a line for each node: `id text | control targets | variable>target ...`.
+
+    The two lists of edges are left out from the right when they are empty.
+    """
+    graph = graph_of(name, code)
+    actual = []
+    for node in graph.nodes:
+        edges = [edge for edge in graph.edges if edge.source == node.id]
+        control = [str(edge.target) for edge in edges if edge.kind == "control"]
+        data = [f"{edge.variable}>{edge.target}" for edge in edges if edge.kind == "data"]
+        actual.append(" ".join([str(node.id), node.text, "|", *control, "|", *data]).rstrip("| "))
+    _compare(actual, expected)
+
+
+def _snippet(text: str) -> str:
+    return dedent(text).lstrip("\n")
+
+
+def _compare(actual: list[str], expected: str) -> None:
+    assert actual == _snippet(expected).rstrip().split("\n"), "got:\n" + "\n".join(actual)

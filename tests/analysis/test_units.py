@@ -1,0 +1,117 @@
+"""What holds in every language."""
+
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sencs.analysis import Span, analyse, detect, outline
+from sencs.analysis.graph import MAX_STATEMENTS
+from tests.analysis.check import FIXTURES, graph_of, units_of
+
+each_fixture = pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("sample.*")), ids=lambda path: path.name
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "expected"),
+    [
+        ("src/App.TSX", "", "typescript"),
+        ("lib\\Rakefile", "", "ruby"),
+        ("run", "#!/usr/bin/env -S python3.12 -u\n", "python"),
+        ("run", "#! /bin/sh\n", "bash"),
+        ("py", "", None),
+        ("photo.png", "", None),
+    ],
+)
+def test_detect(name, head, expected):
+    language = detect(name, head)
+    assert (language and language.name) == expected
+
+
+def test_importing_loads_no_parser():
+    code = "import sys, sencs.analysis; sys.exit('tree_sitter' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_queries_keep_to_the_vocabulary():
+    for query in Path(outline.__file__).with_name("languages").glob("*.scm"):
+        patterns = re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", query.read_text("utf-8"))
+        assert set(re.findall(r"@([a-z][\w.]*)", patterns)) <= outline.VOCABULARY, query.name
+
+
+@each_fixture
+def test_every_line_with_a_word_is_searchable(path):
+    text = path.read_text("utf-8")
+    units = units_of(path.name, text)
+    searchable = b" ".join(unit.code + b" " + unit.doc for unit in units).decode()
+    assert set(re.findall(r"\w+", text)) <= set(re.findall(r"\w+", searchable))
+
+
+@each_fixture
+def test_a_doc_stays_out_of_all_code(path):
+    units = units_of(path.name, path.read_text("utf-8"))
+    code = b" ".join(unit.code + unit.sequence for unit in units)
+    docs = [unit.doc.split(b"\n")[0] for unit in units if unit.doc]
+    assert docs
+    assert [doc for doc in docs if doc in code] == []
+
+
+@each_fixture
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_line_ends_do_not_matter(path, line_end):
+    text, language = path.read_text("utf-8"), detect(path.name)
+    assert analyse(text.replace("\n", line_end), "a", language) == analyse(text, "a", language)
+
+
+@each_fixture
+def test_half_typed_code_gives_units_inside_the_file(path):
+    text, language, rng = path.read_text("utf-8"), detect(path.name), random.Random(0)
+    for _ in range(40):
+        start = rng.randrange(len(text))
+        broken = text[:start] + text[start + rng.randrange(80) :]
+        for unit in analyse(broken, path.name, language):
+            assert unit.range[:2] <= unit.selection[:2] <= unit.range[2:]
+            assert unit.range.end_line <= broken.count("\n")
+
+
+def test_columns_are_code_points():
+    *_, unit = units_of("a.js", "/* 😀\ud800 */ function é() {}")
+    assert unit.selection == Span(0, 18, 0, 19)
+
+
+def test_a_type_holds_its_fields_and_the_names_of_its_members():
+    units = units_of("shop.py", (FIXTURES / "sample.py").read_text("utf-8"))
+    shelf = next(unit for unit in units if unit.name == "Shelf")
+    assert shelf.code.split() == b"class Shelf: size = 3 full refill".split()
+    assert (units[0].name, units[0].summary) == ("shop", "Keeps a shop's stock.")
+
+
+def test_a_long_script_is_cut_into_blocks():
+    units = units_of("a.py", "step()\n" * 120)
+    assert [(u.range.line, u.range.end_line) for u in units] == [(0, 49), (50, 99), (100, 119)]
+
+
+def test_the_sequence_follows_values_and_ignores_layout():
+    expected = b"def f(a) \x01 x = a \x02 return x \x01 log() \x01 \x02 a"
+    tight = "def f(a):\n x = a; log()\n return x"
+    loose = "def f(a):  # note\n\n    x  =  a\n    log()\n\n    return x\n"
+    assert units_of("a.py", tight)[0].sequence == units_of("a.py", loose)[0].sequence == expected
+
+
+def test_an_oversized_function_is_read_in_source_order():
+    graph = graph_of("a.py", "def f(a):\n" + "    if a: a = 1\n" * MAX_STATEMENTS)
+    assert [edge[:3] for edge in graph.edges] == [(0, n.id, "control") for n in graph.nodes[1:]]
+
+
+@pytest.mark.parametrize("opener", ["if (a) {", "function g() {", "[", "x(() => {"])
+def test_deep_nesting_takes_linear_memory(opener):
+    closer = {"[": "]", "x(() => {": "})"}.get(opener, "}")
+    text = "function f(a) {" + opener * 3000 + closer * 3000 + "}"
+    units = units_of("a.js", text)
+    assert units[0].name == "f"
+    assert sum(len(unit.code) for unit in units) < 2 * len(text)
