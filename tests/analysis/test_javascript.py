@@ -20,6 +20,7 @@ def test_units():
         49-49 function default
         51-53 function Row
         55-55 function routes[verb]
+        59-59 function reset: Empties it.
         """,
     )
 

@@ -44,9 +44,12 @@ class Comments:
     def above(self, offset: int) -> list[Extent]:
         """The run that ends just before a definition, if any."""
         index = bisect_right(self._ends, offset) - 1
-        return (
-            [self._runs[index]] if index >= 0 and self._adjoins(self._ends[index], offset) else []
-        )
+        if index < 0:
+            return []
+        start, end = self._runs[index]
+        # `/**` declares itself a doc, so a blank line may follow, unless it opens the file.
+        blank_lines = int(start > 0 and self._source.data.startswith(b"/**", start))
+        return [(start, end)] if self._adjoins(end, offset, blank_lines) else []
 
     def opening(self, taken: set[Extent]) -> list[Extent]:
         """The file's own doc: a run before any code that is neither a licence nor taken."""
@@ -61,9 +64,9 @@ class Comments:
         source = self._source
         return not source.data[source.line_starts[source.line(offset)] : offset].strip()
 
-    def _adjoins(self, end: int, start: int) -> bool:
+    def _adjoins(self, end: int, start: int, blank_lines: int = 0) -> bool:
         between = self._source.data[end : min(start, end + 200)]
-        return between.count(b"\n") <= 1 and not between.strip()
+        return between.count(b"\n") <= 1 + blank_lines and not between.strip()
 
 
 def doc_text(source: Source, extents: list[Extent]) -> str:
