@@ -1,0 +1,168 @@
+/** A list of results that previews the highlighted one and keeps up with the index. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { CancellationTokenSource, commands, window, type CancellationToken } from "vscode";
+import type { Hit, Hits } from "./hits";
+import { Preview } from "./preview";
+import { hitRow, messageRow, type Row } from "./rows";
+import type { Server } from "./server";
+import { setting } from "./settings";
+import { explain } from "./setup";
+import { count, messageOf } from "./text";
+
+export interface Question {
+  ask: (token: CancellationToken) => Promise<Hits>;
+  /** What to say if the whole index holds no answer. */
+  whyNone: string;
+}
+
+export interface PickerOptions {
+  title: string;
+  placeholder: string;
+  /** Typed text either asks the server anew, or narrows the rows of one fixed question. */
+  question: Question | ((text: string) => Question | undefined);
+  text?: string;
+}
+
+const TYPING_PAUSE_MS = 50;
+
+export class Picker {
+  private static current?: Picker;
+
+  private readonly list = window.createQuickPick<Row>();
+  private readonly preview = new Preview();
+  private readonly closed: Promise<void>;
+  private request = new CancellationTokenSource();
+  private answered = Promise.resolve();
+  private complete = false;
+  private choice?: { hit: Hit; beside: boolean };
+
+  /** Resolves once the list is gone and the editor has settled. */
+  static async show(server: Server, options: PickerOptions): Promise<void> {
+    Picker.current?.list.hide();
+    await Picker.current?.closed;
+    const picker = (Picker.current = new Picker(server, options));
+    await picker.closed;
+    if (Picker.current === picker) Picker.current = undefined;
+  }
+
+  private constructor(
+    private readonly server: Server,
+    private readonly options: PickerOptions,
+  ) {
+    const { list } = this;
+    list.title = options.title;
+    list.placeholder = options.placeholder;
+    list.value = options.text ?? "";
+    if (typeof options.question === "function") {
+      list.onDidChangeValue(() => this.refresh({ typed: true }));
+    } else {
+      list.matchOnDescription = list.matchOnDetail = true;
+    }
+    list.onDidChangeActive(([row]) => {
+      if (row?.hit && setting("preview")) this.preview.show(row.hit);
+    });
+    list.onDidAccept(() => void this.accept());
+    list.onDidTriggerItemButton(({ item }) => this.choose(item, { beside: true }));
+    this.closed = this.run();
+  }
+
+  private async run(): Promise<void> {
+    const watching = this.server.onDidChange(() => {
+      if (!this.complete && !this.list.busy) this.refresh({ typed: false });
+    });
+    this.list.show();
+    this.refresh({ typed: false });
+    await new Promise((resolve) => this.list.onDidHide(resolve));
+    watching.dispose();
+    this.request.cancel();
+    this.list.dispose();
+    try {
+      await (this.choice ? this.preview.open(this.choice.hit, this.choice) : this.preview.undo());
+    } catch (error) {
+      void explain(error);
+    }
+  }
+
+  private refresh({ typed }: { typed: boolean }): void {
+    this.request.cancel();
+    this.request = new CancellationTokenSource();
+    this.list.busy = true;
+    this.answered = this.answer(this.request.token, typed);
+  }
+
+  private async answer(token: CancellationToken, typed: boolean): Promise<void> {
+    if (typed) await sleep(TYPING_PAUSE_MS);
+    const condition = this.server.condition;
+    const { rows, complete } = await this.ask(token);
+    if (token.isCancellationRequested) return; // a newer question has been asked since
+
+    this.complete = complete;
+    this.list.busy = false;
+    this.list.title = this.options.title + (complete ? "" : this.progress());
+    this.setRows(rows, { keepPlace: !typed });
+    if (!complete && condition !== this.server.condition) this.refresh({ typed: false });
+  }
+
+  private async ask(token: CancellationToken): Promise<{ rows: Row[]; complete: boolean }> {
+    const source = this.options.question;
+    const live = typeof source === "function";
+    const question = live ? source(this.list.value) : source;
+    if (!question) return { rows: [], complete: true };
+    try {
+      const { hits, complete } = await question.ask(token);
+      const rows = hits.map((hit) => ({ ...hitRow(hit), alwaysShow: live }));
+      return { rows: rows.length > 0 ? rows : [this.whyNone(question, complete)], complete };
+    } catch (error) {
+      return {
+        rows: [messageRow("warning", messageOf(error), "sencs.showStatus")],
+        complete: false,
+      };
+    }
+  }
+
+  private setRows(rows: Row[], { keepPlace }: { keepPlace: boolean }): void {
+    // New results from the index must not move the highlight off a row that the user went to.
+    const [active] = this.list.activeItems;
+    const moved = keepPlace && active !== this.list.items[0];
+    const same = rows.find((row) => row.description === active?.description);
+    this.list.items = rows;
+    if (moved && same) this.list.activeItems = [same];
+  }
+
+  private progress(): string {
+    const condition = this.server.condition;
+    return condition.state === "indexing"
+      ? ` (partial results: ${count(condition.pending, "file")} left to index)`
+      : "";
+  }
+
+  private whyNone(question: Question, complete: boolean): Row {
+    const condition = this.server.condition;
+    if (condition.state === "error") {
+      return messageRow("warning", condition.message ?? "Indexing failed.", "sencs.showStatus");
+    }
+    if (!complete) return messageRow("info", "Nothing yet: the project is still being indexed.");
+    if (condition.state === "ready" && condition.units === 0) {
+      return messageRow(
+        "info",
+        "No source files are indexed: this folder has none, or all are ignored.",
+      );
+    }
+    return messageRow("info", question.whyNone);
+  }
+
+  private async accept(): Promise<void> {
+    // Enter straight after typing means the best answer to the new text, not a row of the old.
+    const typing = this.list.busy && this.list.activeItems[0] === this.list.items[0];
+    if (typing) await this.answered;
+    const [row] = typing ? this.list.items : this.list.activeItems;
+    if (row) this.choose(row, { beside: false });
+  }
+
+  private choose({ hit, command }: Row, { beside }: { beside: boolean }): void {
+    if (hit) this.choice = { hit, beside };
+    if (hit ?? command) this.list.hide();
+    if (command) void this.closed.then(() => commands.executeCommand(command));
+  }
+}

@@ -1,0 +1,160 @@
+/** Runs `sencs serve` and forwards questions to it. */
+
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import {
+  EventEmitter,
+  workspace,
+  type CancellationToken,
+  type LogOutputChannel,
+  type Position,
+  type TextDocument,
+} from "vscode";
+import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { locate, type Hits } from "./hits";
+import { leaveNotebooksAlone, NotebookSync, rawPosition } from "./notebooks";
+import { NotInstalled, type Program } from "./program";
+import * as protocol from "./protocol";
+import { pathSetting, setting } from "./settings";
+import { messageOf } from "./text";
+
+/** The server's own status, or why there is none. */
+export type Condition =
+  protocol.Status | { state: "starting" | "idle" | "missing" | "stopped"; message: string };
+
+const STARTING: Condition = { state: "starting", message: "sencs is starting." };
+const STOPPED: Condition = {
+  state: "stopped",
+  message: "The sencs server stopped; the log says why.",
+};
+
+export class Server {
+  condition = STARTING;
+  private readonly changed = new EventEmitter<Condition>();
+  readonly onDidChange = this.changed.event;
+  private readonly notebooks = new NotebookSync();
+  private client?: LanguageClient;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly program: Program,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  restart(): Promise<void> {
+    return this.enqueue(async () => {
+      await this.halt(STARTING);
+      try {
+        await this.launch();
+      } catch (error) {
+        this.set({
+          state: error instanceof NotInstalled ? "missing" : "stopped",
+          message: messageOf(error),
+        });
+        throw error;
+      }
+    });
+  }
+
+  stop(message: string): Promise<void> {
+    return this.enqueue(() => this.halt({ state: "idle", message }));
+  }
+
+  async search(query: string, token: CancellationToken): Promise<Hits> {
+    const client = await this.running();
+    const notebooks = await this.notebooks.send(client);
+    const params = { query, limit: setting("limit") };
+    return locate(await client.sendRequest(protocol.queryRequest, params, token), notebooks);
+  }
+
+  async similar(
+    document: TextDocument,
+    position: Position,
+    token: CancellationToken,
+  ): Promise<Hits> {
+    const client = await this.running();
+    const notebooks = await this.notebooks.send(client);
+    const place =
+      rawPosition(document, position) ??
+      client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+    const params = { ...place, limit: setting("limit") };
+    return locate(await client.sendRequest(protocol.similarRequest, params, token), notebooks);
+  }
+
+  async rebuild(): Promise<void> {
+    await (await this.running()).sendRequest(protocol.rebuildRequest, {});
+  }
+
+  private async running(): Promise<LanguageClient> {
+    await this.queue;
+    if (!this.client?.isRunning()) throw new Error(this.condition.message ?? undefined);
+    return this.client;
+  }
+
+  /** Starts and stops take turns, so that two servers never run at once. */
+  private enqueue(step: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(step);
+    this.queue = done.catch((error: unknown) => this.log.warn(messageOf(error)));
+    return done;
+  }
+
+  private async halt(condition: Condition): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    this.set(condition);
+    // The library kills a server that does not stop in time, and then throws.
+    await client?.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
+  }
+
+  private async launch(): Promise<void> {
+    if (!workspace.workspaceFolders?.length) {
+      this.set({ state: "idle", message: "Open a folder to search it." });
+      return;
+    }
+    const client = (this.client = this.createClient(await this.program.find()));
+    const update = (condition: Condition) => {
+      if (client === this.client) this.set(condition);
+    };
+    client.onNotification(protocol.statusNotification, update);
+    // After a crash the library starts the server again, unless it has crashed too often.
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        this.notebooks.forget();
+        client
+          .sendRequest(protocol.statusRequest, {})
+          .then(update, (error: unknown) => this.log.warn(messageOf(error)));
+      } else {
+        update(newState === State.Starting ? STARTING : STOPPED);
+      }
+    });
+    await client.start();
+  }
+
+  private createClient(command: string): LanguageClient {
+    const initializationOptions: protocol.InitializationOptions = {
+      model: pathSetting("model"),
+      workers: setting("workers") ?? undefined,
+      workspaceSymbols: false,
+    };
+    // The server logs to stderr, all of which the library would label as errors.
+    const toLog = (input: Readable) =>
+      createInterface({ input }).on("line", (line) => this.log.info(line));
+    return new LanguageClient(
+      "sencs",
+      { command, args: ["serve"], options: { cwd: this.program.cwd } },
+      {
+        documentSelector: [{ scheme: "file" }],
+        initializationOptions,
+        middleware: leaveNotebooksAlone,
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        stdioOptions: { stdout: toLog, stderr: toLog },
+      },
+    );
+  }
+
+  private set(condition: Condition): void {
+    this.condition = condition;
+    this.changed.fire(condition);
+  }
+}

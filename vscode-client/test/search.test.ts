@@ -1,0 +1,198 @@
+/** Searching one folder, with the `sencs` on PATH. */
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { after, before, beforeEach, test } from "node:test";
+import type { Answer } from "../src/protocol";
+import { Editor, eventually, which } from "./editor";
+
+const editor = new Editor();
+const press = (key: string) => editor.page.keyboard.press(key);
+const lineNumbers = async () =>
+  (await editor.page.locator(".editor-instance .line-numbers").allInnerTexts()).map(Number);
+const topLine = async () => Math.min(...(await lineNumbers()));
+
+before(async () => {
+  which("sencs");
+  const steps = Array.from({ length: 200 }, (_, step) => `    ledger.append(${step})\n`).join("");
+  editor.write(
+    "project/shop/ledger.py",
+    `def fill(ledger):\n${steps}\n\ndef audit_balance(ledger):\n    return sum(ledger)\n`,
+  );
+  editor.write("project/shop/blob.c", "\0\u0001".repeat(100));
+  await editor.start();
+  await editor.status(/Ready/);
+});
+after(() => editor.stop());
+beforeEach(async () => {
+  await editor.leave("Escape");
+  await editor.quickOpen(">View: Close All Editors");
+  await editor.tabs();
+});
+
+test("rows stand in the server's order", async () => {
+  // "price" spells the start of one name, which a quick-pick would sort to the top.
+  for (const query of ["price", "retry a failed request"]) {
+    const json = execFileSync("sencs", ["search", "--json", "-k", "5", query, editor.project], {
+      env: editor.env,
+      encoding: "utf8",
+    });
+    const expected = (JSON.parse(json) as Answer).results.map(({ container, name }) =>
+      container ? `${container}.${name}` : name,
+    );
+    assert.equal(expected.length, 5);
+    await editor.search(query, /·/);
+    await eventually(async () => {
+      const names = (await editor.rowTexts()).map((row) => row.split(" ")[0]);
+      assert.deepEqual(names.slice(0, 5), expected);
+    });
+  }
+  await editor.firstRow(/^with_backoff · shop\/network.py:26 Retry a failed request/);
+  await editor.tabs("*~network.py");
+  await editor.screenshot("search");
+});
+
+test("Enter jumps to the name, and the next search starts from the last", async () => {
+  await editor.search("add the bearer token", /^Client.authorise/);
+  await editor.leave("Enter");
+  await editor.tabs("*network.py");
+  await editor.cursor(/Ln 14, Col 9/);
+  await editor.openSearch();
+  assert.equal(await editor.input.inputValue(), "add the bearer token");
+});
+
+test("Enter straight after typing waits for the new answer", async () => {
+  await editor.search("add the bearer token", /^Client.authorise/);
+  await editor.input.fill("check an email address");
+  await editor.leave("Enter");
+  await editor.tabs("*forms.ts");
+  await editor.cursor(/Ln 2, Col 17/);
+});
+
+test("a search starts from the selection", async () => {
+  await editor.quickOpen("basket.py:20");
+  await editor.cursor(/Ln 20,/);
+  await press("Shift+End");
+  await editor.cursor(/selected/);
+  await editor.openSearch();
+  assert.match(await editor.input.inputValue(), /^"""Take a coupon's discount/);
+  await editor.firstRow(/^apply_coupon/);
+});
+
+test("rows are previewed, and Escape puts back the tabs, the cursor and the scrolling", async () => {
+  await editor.quickOpen("ledger.py:90");
+  await editor.cursor(/Ln 90,/);
+  await editor.search("audit balance", /^audit_balance/);
+  await editor.leave("Escape");
+  await editor.page.locator(".explorer-item", { hasText: "basket.py" }).click();
+  await editor.tabs("ledger.py", "*~basket.py");
+  await editor.page.locator(".tab", { hasText: "ledger.py" }).click();
+  await eventually(async () => assert.ok((await lineNumbers()).includes(90)));
+  const top = await topLine();
+
+  await editor.search("audit balance", /^audit_balance/);
+  await eventually(async () => assert.ok((await lineNumbers()).includes(204)));
+  await editor.search("check an email address", /^looksLikeEmail/);
+  await editor.tabs("ledger.py", "*forms.ts", "~basket.py");
+  await editor.search("audit balance", /^audit_balance/);
+  await editor.tabs("*ledger.py", "~basket.py");
+  await editor.search("coupon discount", /^apply_coupon/);
+  await editor.tabs("ledger.py", "*~basket.py");
+  await editor.search("add the bearer token", /^Client.authorise/);
+  await editor.tabs("ledger.py", "~basket.py", "*network.py");
+  await editor.leave("Escape");
+
+  await editor.tabs("*ledger.py", "~basket.py");
+  await editor.cursor(/Ln 90, Col 1/);
+  await eventually(async () => assert.equal(await topLine(), top));
+  await press("ArrowDown");
+  await editor.cursor(/Ln 91,/);
+});
+
+test("the button opens a result to the side", async () => {
+  await editor.quickOpen("basket.py");
+  await editor.search("check an email address", /^looksLikeEmail/);
+  await editor.rows.first().getByLabel("Open to the side").click();
+  await editor.tabs("*basket.py", "*forms.ts");
+});
+
+test("an unsaved function is found, and is gone once the edit is dropped", async () => {
+  await editor.quickOpen("basket.py");
+  await editor.tabs("*basket.py");
+  await press("Control+End");
+  await editor.page.keyboard.insertText("def gift_wrap_parcel(parcel): return parcel.ribbon");
+  await editor.search("wrap a parcel as a gift", /^gift_wrap_parcel · shop\/basket.py:29/);
+  assert.doesNotMatch(fs.readFileSync(`${editor.project}/shop/basket.py`, "utf8"), /gift/);
+  await editor.leave("Escape");
+  await editor.quickOpen(">File: Revert File");
+  await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
+  await editor.search("wrap a parcel as a gift", /^(?!gift_wrap_parcel).+/);
+});
+
+test("filters narrow a search, and an empty list says why", async () => {
+  await editor.search("price lang:typescript", /^localAmount/);
+  assert.ok((await editor.rowTexts()).every((row) => row.includes("web/forms.ts")));
+  await editor.search("price path:nowhere/", /^No results. Check the lang:, kind: and path:/);
+});
+
+test("code that looks like an icon stays text", async () => {
+  await editor.search("format cents for the shelf", /^price_tag .* such as \$\(alert\) 4.99/);
+});
+
+test("the context menu finds similar code", async () => {
+  await editor.quickOpen("network.py");
+  await editor.page
+    .locator(".view-line span span", { hasText: "with_backoff" })
+    .click({ button: "right" });
+  const item = editor.page.getByRole("menuitem", { name: "Find similar code" });
+  await item.hover();
+  await press("Enter");
+  await editor.firstRow(/·/);
+  assert.equal(
+    await editor.page.locator(".quick-input-title").innerText(),
+    "Code similar to shop/network.py:26",
+  );
+  assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("with_backoff")));
+  await editor.screenshot("similar");
+});
+
+test("Go to Symbol in Workspace is left alone", async () => {
+  await press("F1");
+  await editor.input.fill("#coupon");
+  await editor.firstRow(/^No matching workspace symbols/);
+});
+
+test("the status item leads to skipped files and to a rebuild", async () => {
+  await editor.statusItem.click();
+  await editor.rows.getByText("Rebuild index").waitFor();
+  await editor.screenshot("status");
+  await editor.rows.getByText("Show skipped files").click();
+  await editor.firstRow(/shop\/blob.c.*binary/i);
+  await editor.leave("Escape");
+  await editor.statusItem.click();
+  await editor.rows.getByText("Rebuild index").click();
+  await editor.input.waitFor({ state: "hidden" });
+  await editor.search("coupon discount", /^apply_coupon/);
+  await editor.status(/Ready/);
+  assert.equal(await editor.notification(/sencs/).count(), 0);
+});
+
+test("a notebook's result opens at its cell and line, and unsaved cells are searched", async () => {
+  const found = /^monthly_revenue · sales.ipynb, cell 3:4/;
+  await editor.search("average revenue of each month", found);
+  await editor.tabs("*~sales.ipynb");
+  await editor.leave("Enter");
+  await editor.tabs("*sales.ipynb");
+  await editor.cursor(/Ln 4,/);
+  await press("Control+End");
+  await editor.page.keyboard.insertText("def forecast_demand(sales): return sales[-1]");
+  await editor.search("forecast demand", /^forecast_demand · sales.ipynb, cell 3:7/);
+  await editor.screenshot("notebook");
+  await editor.search("average revenue of each month", found);
+  await editor.leave("Enter");
+  await editor.cursor(/Ln 4,/);
+  await editor.quickOpen(">sencs: Find similar code");
+  await editor.firstRow(/·/);
+  assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("monthly_revenue")));
+});

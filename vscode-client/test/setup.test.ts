@@ -1,0 +1,60 @@
+/** What a user is told when the server is missing, unfit or cannot be installed. */
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer, type AddressInfo } from "node:net";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { Editor, PATH_WITHOUT_SENCS } from "./editor";
+
+const editor = new Editor();
+const unreachableIndex = createServer((socket) => socket.resetAndDestroy());
+const oldSencs = editor.write("bin/sencs", "#!/bin/sh\necho sencs 0.0.3\n");
+
+before(async () => {
+  await once(unreachableIndex.listen(0, "127.0.0.1"), "listening");
+  Object.assign(editor.env, {
+    PATH: [path.dirname(oldSencs), PATH_WITHOUT_SENCS].join(path.delimiter),
+    PIP_CONFIG_FILE: "/dev/null",
+    PIP_INDEX_URL: `http://127.0.0.1:${(unreachableIndex.address() as AddressInfo).port}`,
+    PIP_EXTRA_INDEX_URL: "",
+    PIP_RETRIES: "1",
+  });
+  await editor.start();
+});
+after(async () => {
+  unreachableIndex.close();
+  await editor.stop();
+});
+
+test("the offer to install comes once unasked, and again on a search", async () => {
+  const offer = editor.notification(/on your PATH is version 0.0.3.*Install it/);
+  await offer.getByRole("button", { name: "Not now" }).click();
+  await editor.page.reload();
+  await editor.status(/version 0.0.3/);
+  await editor.page.waitForTimeout(1000);
+  assert.equal(await offer.count(), 0);
+  await editor.page.keyboard.press("Control+Alt+f");
+  await offer.waitFor();
+});
+
+test("without the network, installing says so", async () => {
+  await editor.page.getByRole("button", { name: "Install", exact: true }).click();
+  await editor.notification(/Installing sencs/).waitFor();
+  await editor.notification(/could not reach its package index/).waitFor();
+  await editor.status(/version 0.0.3/);
+  await editor.screenshot("no-network");
+});
+
+test("without a fit Python, installing says so", async () => {
+  editor.configure({ "sencs.python": "/no/python", "sencs.path": "/no/sencs" });
+  await editor.notification(/names \/no\/sencs, which does not run as sencs/).waitFor();
+  await editor.quickOpen(">sencs: Install server");
+  await editor.notification(/names \/no\/python, which is not Python 3.11 or newer/).waitFor();
+});
+
+test("a setting that names the wrong version says so", async () => {
+  editor.configure({ "sencs.path": oldSencs });
+  await editor.notification(/which is sencs 0.0.3. Point it at sencs \d/).waitFor();
+  await editor.screenshot("wrong-version");
+});
