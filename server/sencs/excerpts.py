@@ -9,11 +9,14 @@ from sencs.results import Result
 def source_lines(engine: Engine, path: Path) -> list[str]:
     """A file's lines, or none if it has gone since it was indexed."""
     try:
-        text = engine.text(path)
+        return split_lines(engine.text(path))
     except EngineError:
         return []
+
+
+def split_lines(text: str) -> list[str]:
     # Not splitlines: a form feed or U+2028 does not end a line of source.
-    return text.replace("\r\n", "\n").split("\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def line_range(result: Result) -> range:

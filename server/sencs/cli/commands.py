@@ -12,6 +12,7 @@ from sencs.cli import listing
 from sencs.cli.arguments import FAILED, FOUND, NOTHING_FOUND
 from sencs.cli.terminal import warn
 from sencs.engine import Engine, EngineError, Settings, clean_cache, project_root, read_source
+from sencs.excerpts import split_lines
 from sencs.lsp.shapes import answer_json, status_json
 from sencs.narrowing import narrow
 from sencs.results import Answer, Filters
@@ -66,14 +67,19 @@ def status(arguments: Namespace) -> int:
 
 
 def graph(arguments: Namespace) -> int:
-    from sencs.cli.graphs import draw
+    from sencs.analysis import detect, graph_at
+    from sencs.cli.graphs import FORMATS
 
     path, line = arguments.place
-    drawing = draw(_source_with_line(path, line), path.name, line, arguments.format)
-    if drawing is None:
+    text = _source_with_line(path, line)
+    language = detect(path.name, text)
+    if not (language and language.parsed):
+        raise EngineError(f"{path.name} is not in a language that sencs parses")
+    found = graph_at(text, path.name, language, line)
+    if found is None:
         warn(f"no function around line {line + 1} of {path.name}")
         return NOTHING_FOUND
-    print(drawing)
+    print(FORMATS[arguments.format](found))
     return FOUND
 
 
@@ -135,6 +141,6 @@ def _report(answer: Answer, engine: Engine, as_json: bool) -> int:
 
 def _source_with_line(path: Path, line: int) -> str:
     text = read_source(path)
-    if line > text.removesuffix("\n").count("\n"):
+    if line >= len(split_lines(text)):
         raise EngineError(f"{path.name} has no line {line + 1}")
     return text

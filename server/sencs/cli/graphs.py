@@ -1,0 +1,54 @@
+"""A function's dependence graph as text, JSON or Mermaid. Lines count from 1."""
+
+import json
+import re
+
+from sencs.analysis import Graph
+from sencs.cli.terminal import BOLD, DIM, printable, styled
+from sencs.encoder.words import sequence_words
+
+
+def as_text(graph: Graph) -> str:
+    rows = [styled(graph.name, BOLD)]
+    for node in graph.nodes:
+        rows.append(f"{node.id:4}  {styled(f'line {node.line + 1}', DIM)}  {printable(node.text)}")
+        targets: dict[str, list[str]] = {}
+        for edge in graph.edges:
+            if edge.source == node.id:
+                label = f"{edge.kind} {edge.variable}" if edge.variable else edge.kind
+                targets.setdefault(label, []).append(str(edge.target))
+        for label, ids in targets.items():
+            rows.append(styled(f"        {label} -> {', '.join(ids)}", DIM))
+    rows += ["", styled("sequence", BOLD), printable(" ".join(sequence_words(graph.sequence)))]
+    return "\n".join(rows)
+
+
+def as_json(graph: Graph) -> str:
+    return json.dumps(
+        {
+            "name": graph.name,
+            "nodes": [node._replace(line=node.line + 1)._asdict() for node in graph.nodes],
+            "edges": [edge._asdict() for edge in graph.edges],
+            "sequence": sequence_words(graph.sequence),
+        }
+    )
+
+
+def as_mermaid(graph: Graph) -> str:
+    rows = [f'n{node.id}["{_label(f"L{node.line + 1} {node.text}")}"]' for node in graph.nodes]
+    for edge in graph.edges:
+        arrow = f'-.->|"{_label(edge.variable)}"|' if edge.variable else "-->"
+        rows.append(f"n{edge.source} {arrow} n{edge.target}")
+    return "\n    ".join(["flowchart TD", *rows])
+
+
+FORMATS = {"text": as_text, "json": as_json, "mermaid": as_mermaid}
+
+
+def _label(text: str) -> str:
+    """Entity codes for whatever Mermaid, Markdown or HTML might act on."""
+    return re.sub(r"[^\w (),.=+/-]|(?<![^\W_])_|_(?![^\W_])", _entity, printable(text))
+
+
+def _entity(match: re.Match[str]) -> str:
+    return f"#{ord(match[0])};"
