@@ -27,7 +27,7 @@ def capture(data: bytes, language: Language) -> Captures:
     import tree_sitter
 
     grammar, query = _compile(language)
-    tree = tree_sitter.Parser(grammar).parse(data)
+    tree = tree_sitter.Parser(grammar).parse(language.mask(data) if language.mask else data)
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
     found = cursor.captures(tree.root_node)

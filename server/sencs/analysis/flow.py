@@ -112,8 +112,7 @@ class _Builder:
     def simple(self, mark: Mark) -> _Steps:
         """A block or a statement. An `if` or a `match` inside a statement runs before the rest."""
         children = mark.children
-        is_block = mark.is_block and mark.kind in BLOCKS
-        if is_block or (children and not self.worded(_around(mark, children))):
+        if mark.is_block or (children and not self.worded(_around(mark, children))):
             yield from children
             return
         nested = [child for child in children if child.kind not in _INLINE]
@@ -127,7 +126,7 @@ class _Builder:
             self.ends = []
 
     def headed(self, mark: Mark) -> _Steps:
-        parts = _parts(mark) or [c for c in mark.children if c.kind not in ("closure", "label")]
+        parts = _parts(mark)
         self.header(mark, parts)
         yield from parts
 
@@ -257,7 +256,17 @@ class _Builder:
 
 
 def _parts(mark: Mark) -> list[Mark]:
-    return [child for child in mark.children if child.kind in _PARTS]
+    """A compound's blocks and arms. Statements that lie bare before them are its `then`."""
+    parts = [child for child in mark.children if child.kind in _PARTS]
+    if not mark.is_block:
+        return parts
+    end = parts[0].start if parts else mark.end
+    bare = [c for c in mark.children if c.start < end and c.kind not in ("closure", "label")]
+    if not bare:
+        return parts
+    then = Mark("then", bare[0].start, bare[-1].end)
+    then.children, then.is_block = bare, True
+    return [then, *parts]
 
 
 def _only(parts: list[Mark], kind: str) -> list[Mark]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sencs.analysis.captures import Captures, Extent
 from sencs.analysis.source import Source, find_word
 
-DEFINITIONS = ("function", "class", "extension", "namespace")
-BLOCKS = ("body", "then", "else", "finally")
+DEFINITIONS = ("prototype", "function", "class", "extension", "namespace")
+BLOCKS = ("body", "else", "finally", "then")
 ARMS = ("elif", "case.through", "case", "catch")
 COMPOUNDS = ("if", "loop.forever", "loop.post", "loop", "switch", "match", "try", "with")
 JUMPS = ("return", "throw", "break", "continue", "goto")
@@ -22,7 +22,7 @@ MAX_NESTING = 32  # a definition inside more than this many others is part of it
 
 _STATEMENT = _ORDER.index("statement")
 _FIRST_LEAF = len(_ORDER)
-_GROUP = {kind: group for group in (DEFINITIONS, ARMS, COMPOUNDS) for kind in group}
+_GROUP = {kind: group for group in (BLOCKS[1:], DEFINITIONS, ARMS, COMPOUNDS) for kind in group}
 _find_variables = re.compile(rb"(?<![\w.@\x80-\xff])[A-Za-z_@\x80-\xff][\w@\x80-\xff]*").findall
 
 
@@ -45,7 +45,7 @@ class Mark:
 class Definition(Mark):
     """A function, a type, a named scope or the file itself."""
 
-    __slots__ = ("body", "depth", "docs", "members", "names", "owner", "parent")
+    __slots__ = ("body", "depth", "docs", "is_unit", "members", "names", "owner", "parent")
 
     def __init__(self, kind: str, start: int, end: int, parent: "Definition | None") -> None:
         super().__init__(kind, start, end)
@@ -56,6 +56,7 @@ class Definition(Mark):
         self.docs: list[Extent] = []
         self.owner: Extent | None = None
         self.body: Mark | None = None
+        self.is_unit = False
 
 
 def outline(source: Source, captures: Captures) -> list[Definition]:
@@ -119,15 +120,16 @@ def _attach(
     elif kind == "update":
         if variable := find_word(source.variables, start, end):
             _updater(stack, scope).updates.append(variable[0])
-    elif kind == "name":
-        scope.names.append((start, end))
     elif kind == "doc":
         scope.docs.append((start, end))
-    elif kind == "owner":
-        scope.owner = (start, end)
-    else:
+    elif kind == "default":
         switches = (mark for mark in reversed(stack) if mark.kind in ("switch", "match"))
         next(switches, scope).exhaustive = True
+    elif scope.parent and not (scope.body and start < scope.body.end):
+        if kind == "name":
+            scope.names.append((start, end))
+        else:
+            scope.owner = (start, end)
 
 
 def _updater(stack: list[Mark], scope: Definition) -> Mark:

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from sencs.analysis import masks
+
 
 @dataclass(frozen=True, slots=True)
 class Language:
@@ -14,6 +16,7 @@ class Language:
     files: tuple[str, ...] = ()  # suffixes and whole names
     interpreters: tuple[str, ...] = ()  # as a shebang names them, without a version
     prose: bool = False  # stays out of code results
+    mask: masks.Mask | None = None
 
     @property
     def parsed(self) -> bool:
@@ -21,9 +24,11 @@ class Language:
         return bool(self.grammar)
 
 
-def _row(name: str, grammar: str, queries: str, files: str, interpreters: str = "") -> Language:
+def _row(
+    name: str, grammar: str, queries: str, files: str, run: str = "", mask: masks.Mask | None = None
+) -> Language:
     return Language(
-        name, grammar, tuple(queries.split()), tuple(files.split()), tuple(interpreters.split())
+        name, grammar, tuple(queries.split()), tuple(files.split()), tuple(run.split()), mask=mask
     )
 
 
@@ -34,10 +39,16 @@ LANGUAGES = (
     _row("typescript", "typescript.tsx", "ecmascript typescript", ".tsx"),
     _row("java", "java", "java", ".java"),
     _row("go", "go", "go", ".go"),
-    _row("rust", "rust", "rust", ".rs"),
-    _row("c", "c", "c", ".c"),
+    _row("rust", "rust", "rust", ".rs", mask=masks.rust_macros),
+    _row("c", "c", "c", ".c", mask=masks.c_macros),
     # A header may be in either language, and the C++ grammar reads both.
-    _row("cpp", "cpp", "c cpp", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .cu .cuh"),
+    _row(
+        "cpp",
+        "cpp",
+        "c cpp",
+        ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .cu .cuh",
+        mask=masks.c_macros,
+    ),
     _row("csharp", "c_sharp", "csharp", ".cs .csx"),
     _row("kotlin", "kotlin", "kotlin", ".kt .kts", "kotlin"),
     _row("swift", "swift", "swift", ".swift", "swift"),
@@ -45,7 +56,14 @@ LANGUAGES = (
     _row("php", "php.php", "php", ".php .phtml", "php"),
     _row("ruby", "ruby", "ruby", ".rb .rake .gemspec .ru Rakefile Gemfile", "ruby"),
     _row("lua", "lua", "lua", ".lua", "lua luajit"),
-    _row("bash", "bash", "bash", ".sh .bash .bats .zsh .bashrc", "sh bash dash ksh zsh bats"),
+    _row(
+        "bash",
+        "bash",
+        "bash",
+        ".sh .bash .bats .zsh .bashrc",
+        "sh bash dash ksh zsh bats",
+        masks.bats_tests,
+    ),
 )
 
 _BY_FILE = {file: language for language in LANGUAGES for file in language.files}

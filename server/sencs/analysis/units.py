@@ -1,5 +1,6 @@
 """Cuts a file into units, so that each of its lines belongs to one."""
 
+import re
 from collections.abc import Iterator
 
 from sencs.analysis.captures import Extent, capture
@@ -13,15 +14,14 @@ from sencs.analysis.unit import Unit
 BLOCK_LINES = 50  # the most that one block of a module spans
 _MAX_NAME = 200
 _MAX_SIGNATURE = 300
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<.*>$")
 
 
 def analyse(text: str, name: str, language: Language) -> list[Unit]:
     """A file's module blocks, then its definitions, each in source order."""
     source, definitions, comments = _read(text, language)
     module = definitions[0]
-    found = [d for d in definitions if d.kind in ("function", "class") and d.names]
-    for definition in found:
-        definition.docs = definition.docs or comments.above(definition.start)
+    found = [d for d in definitions if _settle(d, comments)]
     module.docs = module.docs or comments.opening({doc for d in found for doc in d.docs})
     stem = base_name(name).rpartition(".")[0] or base_name(name)
     return [*_blocks(module, stem, source), *(_unit(definition, source) for definition in found)]
@@ -44,6 +44,17 @@ def _read(text: str, language: Language) -> tuple[Source, list[Definition], Comm
     return source, outline(source, captures), Comments(source, captures["comment"])
 
 
+def _settle(definition: Definition, comments: Comments) -> bool:
+    """Finds a definition's doc, and so whether it is a unit."""
+    if definition.names and definition.parent and definition.kind not in ("extension", "namespace"):
+        definition.docs = definition.docs or comments.above(definition.start)
+        if definition.kind != "prototype":
+            definition.is_unit = True
+        elif definition.docs and definition.parent.kind != "function":
+            definition.kind, definition.is_unit = "function", True
+    return definition.is_unit
+
+
 def _unit(definition: Definition, source: Source) -> Unit:
     parent = definition.parent
     assert parent is not None
@@ -55,6 +66,7 @@ def _unit(definition: Definition, source: Source) -> Unit:
         container = one_line(source.code[slice(*definition.owner)])[:_MAX_NAME]
     else:
         container = _name(parent, source)
+    container = _TYPE_ARGUMENTS.sub("", container)
     members = list(_members(definition))
     code = [source.data[start:end] for start, end in _own_text(definition, members)]
     code += [_name(member, source).encode() for member in members]
@@ -93,7 +105,7 @@ def _members(definition: Definition) -> Iterator[Definition]:
     stack = definition.members[::-1]
     while stack:
         member = stack.pop()
-        if member.kind in ("function", "class") and member.names:
+        if member.is_unit:
             yield member
         else:
             stack += reversed(member.members)
