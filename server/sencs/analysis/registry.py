@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from sencs.analysis import masks
+from sencs.analysis import masks, preprocessor
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +40,14 @@ LANGUAGES = (
     _row("java", "java", "java", ".java"),
     _row("go", "go", "go", ".go"),
     _row("rust", "rust", "rust", ".rs", mask=masks.rust_macros),
-    _row("c", "c", "c", ".c", mask=masks.c_macros),
+    _row("c", "c", "c", ".c", mask=preprocessor.mask),
     # A header may be in either language, and the C++ grammar reads both.
     _row(
         "cpp",
         "cpp",
         "c cpp",
         ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .cu .cuh",
-        mask=masks.c_macros,
+        mask=preprocessor.mask,
     ),
     _row("csharp", "c_sharp", "csharp", ".cs .csx"),
     _row("kotlin", "kotlin", "kotlin", ".kt .kts", "kotlin"),

@@ -1,0 +1,78 @@
+"""Masks the uses of the C preprocessor that a parser cannot read without running it."""
+
+import re
+
+from sencs.analysis.masks import blank, fill
+
+_DIRECTIVE = re.compile(rb"\n[ \t]*+#[ \t]*+([a-z]++)((?:[^\n\\]++|\\.)*+)", re.DOTALL)
+_NOT_CODE = re.compile(rb"""/\*(?s:.*?)(?:\*/|\Z)|//.*|#(?:.*\\\n)*.*|"(?:[^"\\\n]|\\.)*+"?|'.'""")
+_LONGEST_CHECKED = 4000  # bytes; a longer branch of an #if is taken to hold whole statements
+
+_ARGUMENTS = rb"(?:\((?:[^()\n]|\([^()\n]{0,200}+\)){0,200}+\))"
+_MACRO = rb"[A-Z_](?<!\w.)[A-Z0-9_]{2,}+\b"
+_CALL = _MACRO + _ARGUMENTS + rb"?+"
+_TYPE = rb"(?:~|(?!const ?[*&])[\w:]++(?=<|[\s*&]++[A-Za-z_~]))"
+
+# Each pattern's first group is replaced.
+_RULES = [
+    (re.compile(pattern), replace)
+    for pattern, replace in (
+        # TEST_CASE("a title") {
+        (rb"\n(?=[A-Z])[A-Z_]{0,20}(?:TEST|SCENARIO)\w{0,40}\((.+)\)(?=\s*+\{)", fill),
+        # DECLARE(int) f(
+        (rb"\n(%s%s)(?=\s++[a-z]\w*+\()" % (_MACRO, _ARGUMENTS), fill),
+        # BEGIN_NAMESPACE, alone on its line
+        (rb"\n[ \t]*+(%s)(?=\n(?!\s*+(?:[^\w\s#/}]|[a-z]\w*+\()))" % _CALL, blank),
+        # EXPORT int f(
+        (rb"(%s(?:[ \n]++%s){0,4})[ \n]++%s" % (_CALL, _CALL, _TYPE), blank),
+        # class EXPORT Name {
+        (rb" (?:(?<=class )|(?<=struct ))(%s) \w++\s*+(?:[:{]|final)" % _CALL, blank),
+        # int WINAPI f(
+        (rb" (?=[A-Z])(?:(?<=void )|(?<=int )|(?<=_t )|(?<=\* ))(%s)\s++\w++\(" % _MACRO, blank),
+        # f() NOEXCEPT {
+        (rb"\)(?: const)? (%s)\s*+(?:\{|->)" % _CALL, blank),
+    )
+]
+
+
+def mask(data: bytes) -> bytes:
+    """Tames directives, then hides the macros that stand for attributes or for nothing."""
+    shown = bytearray(b"\n" + data)
+    _tame_directives(shown)
+    for pattern, replace in _RULES:
+        for start, end in [match.span(1) for match in pattern.finditer(shown)]:
+            shown[start:end] = replace(shown[start:end])
+    return bytes(shown[1:])
+
+
+def _tame_directives(shown: bytearray) -> None:
+    groups: list[list[re.Match[bytes]]] = []  # the directives so far of each open #if
+    for directive in _DIRECTIVE.finditer(bytes(shown)):
+        keyword, rest = directive.groups()
+        start, end = directive.span(2)
+        if keyword.startswith((b"if", b"elif")) and len(rest) > 1:
+            end = start + len(rest if b"*/" in rest else rest.partition(b"/*")[0])
+            shown[start:end] = b" x"[: end - start] + blank(shown[start + 2 : end])
+        else:
+            # In lower case no rule sees a macro. The grammar ends a #define at a comment.
+            shown[start:end] = (rest.replace(b"/", b" ") if b"\n" in rest else rest).lower()
+        if keyword.startswith(b"if"):
+            groups.append([directive])
+        elif groups and keyword.startswith((b"el", b"endif")):
+            groups[-1].append(directive)
+            if keyword == b"endif":
+                _flatten_if_partial(groups.pop(), shown)
+
+
+def _flatten_if_partial(group: list[re.Match[bytes]], shown: bytearray) -> None:
+    """The grammar reads an #if only around whole statements. Of any other, one branch is kept."""
+    start, end = group[0].end(), group[1].start()
+    if end - start > _LONGEST_CHECKED:
+        return
+    code = _NOT_CODE.sub(b"", shown[start:end]).strip()
+    balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+    if balanced and code[-1:] in b";}" and not code.startswith((b"else", b"}")):
+        return
+    for first, last in ((group[0], group[0]), (group[1], group[-1])):
+        hidden = slice(first.start(), last.end(1) if last is group[-1] else last.end())
+        shown[hidden] = blank(shown[hidden])
