@@ -19,6 +19,7 @@ UNIT = np.dtype(
     [
         ("key", np.uint64),  # hash of what the model reads: equal keys, equal vectors
         ("name", np.uint32),  # `name_hash` of its name
+        ("shape", np.uint32),  # hash of its graph without the words, or 0 if that is trivial
         ("kind", np.uint32),  # place in KINDS
         ("range", np.int32, 4),
         ("selection", np.int32, 4),

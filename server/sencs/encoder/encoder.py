@@ -19,7 +19,7 @@ from sencs.encoder.encoded import (
     Vectors,
     name_hash,
 )
-from sencs.encoder.features import Inputs, Ragged, Words, model_inputs, unit_fields
+from sencs.encoder.features import Inputs, Ragged, Words, model_inputs, shapes, unit_fields
 from sencs.encoder.lexicon import RARE
 from sencs.encoder.session import Session
 from sencs.encoder.words import split
@@ -56,6 +56,7 @@ class Encoder:
         table = np.zeros(len(units), UNIT)
         table["key"] = keys
         table["name"] = [name_hash(unit.name) for unit in units]
+        table["shape"] = shapes(sequences)
         table["kind"] = [KINDS.index(unit.kind) for unit in units]
         spans = np.fromiter(chain.from_iterable(u.range + u.selection for u in units), np.int32)
         table["range"], table["selection"] = np.hsplit(spans.reshape(-1, 8), 2)
@@ -119,10 +120,10 @@ class Encoder:
         """
         lengths = np.stack([np.count_nonzero(words, axis=1) for words in inputs.values()], axis=1)
         steps = -(-lengths // _LENGTH_STEP)
-        shapes = np.ravel_multi_index(steps.T, steps.max(axis=0, initial=0) + 1)
+        sizes = np.ravel_multi_index(steps.T, steps.max(axis=0, initial=0) + 1)
         vectors = np.empty((len(lengths), self.bundle.manifest.dimensions), np.float32)
-        for shape in np.unique(shapes):
-            alike = np.flatnonzero(shapes == shape)
+        for size in np.unique(sizes):
+            alike = np.flatnonzero(sizes == size)
             widths = np.maximum(steps[alike[0]] * _LENGTH_STEP, 1)
             for rows in np.array_split(alike, -(-len(alike) // _BATCH)):
                 batch = np.resize(rows, max(len(rows), 2))

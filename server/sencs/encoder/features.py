@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sencs.analysis.unit import Unit
-from sencs.encoder.lexicon import OWNER, RARE, Lexicon
+from sencs.encoder.lexicon import OWNER, RARE, RESERVED, Lexicon
 
 Terms = NDArray[np.uint32]
 Words = NDArray[np.int32]  # [rows, length] of known terms, padded with zeros on the right
+
+_SHAPE = np.full(32, 16_777_619, np.uint32).cumprod(dtype=np.uint32)  # a polynomial hash
+_SHORTEST_SHAPE = 10
 
 
 class Field(IntEnum):
@@ -100,6 +103,14 @@ def model_inputs(
         Ragged.of(sequences).padded(lengths.graph),
         Ragged.of([f[Field.SUMMARY] for f in fields]).padded(lengths.description),
     )
+
+
+def shapes(sequences: Sequence[bytes]) -> NDArray[np.uint32]:
+    """Hashes the edge markers and operators that start each packed graph sequence."""
+    terms, lengths = Ragged.of(sequences)
+    marks = Ragged(np.where(terms < len(RESERVED), terms, RARE), lengths).padded(len(_SHAPE))
+    hashes: NDArray[np.uint32] = marks.astype(np.uint32) @ _SHAPE
+    return hashes * (marks[:, _SHORTEST_SHAPE - 1] > 0)
 
 
 def _utf8(text: str) -> bytes:

@@ -91,6 +91,9 @@ class Snapshot:
         same = [part.segment.names == name_hash for part in self.parts]
         return np.flatnonzero(self._allowed_only(np.concatenate(same)))
 
+    def shaped(self, shape: int) -> Mask:
+        return np.concatenate([part.segment.units["shape"] == shape for part in self.parts])
+
     def nearest(self, vector: Vectors, count: int) -> Ids:
         return self.best(np.concatenate([p.segment.dots(vector) for p in self.parts]), count)
 
@@ -119,6 +122,12 @@ class Snapshot:
             for number, unit in zip(numbers, units[rows].tolist(), strict=True):
                 places.append((part.root, files[number].path, unit))
         return np.array([unit for _, _, unit in sorted(places)], np.int64)
+
+    def vectors(self, units: Ids) -> Vectors:
+        vectors = np.empty((len(units), self.parts[0].segment.vectors.shape[1]), np.int8)
+        for part, rows, local in self._by_part(units):
+            vectors[rows] = part.segment.vectors[local]
+        return vectors
 
     def rows(self, units: Ids, widths: Sequence[int]) -> Rows:
         """Reads some units, with the first `widths[field]` terms of each field."""

@@ -5,9 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from sencs.encoder import Encoder
-from sencs.encoder.encoded import VECTOR_SCALE
-from sencs.encoder.features import Field
+from sencs.encoder.session import Session
 from sencs.index.snapshot import Snapshot
+from sencs.ranking.candidates import CANDIDATES, Candidates, Scores, first_stage
+from sencs.ranking.query import Query, read_query
+from sencs.ranking.signals import REASONS, pairing, query_traits, signals
+from sencs.ranking.similar import most_similar
+
+GUESSES = 3  # all that a query gets if nothing answers it well
+_EXACT_NAME = 100.0  # above anything that the learned signals add up to
 
 
 class Hit(NamedTuple):
@@ -19,36 +25,54 @@ class Hit(NamedTuple):
 class Ranker:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
+        self._cross = Session(encoder.bundle, "cross")
+        self._blend = Session(encoder.bundle, "blend")
 
     def load(self) -> None:
         """Pays for the first search now."""
-        self._encoder.description.load()
+        for session in self._encoder.description, self._cross, self._blend:
+            session.load()
 
     def search(
         self, snapshot: Snapshot, text: str, limit: int, *, explain: bool = False
     ) -> list[Hit]:
-        packed = self._encoder.bundle.lexicon.pack(text.encode(errors="replace"))
-        terms = np.frombuffer(packed, np.uint32)
-        if not snapshot.size or not len(terms):
+        if not snapshot.size:
             return []
-        vector = self._encoder.describe(terms.tolist())
-        lexical = np.zeros(snapshot.size, np.float32)
-        for units, impacts in snapshot.matches(np.unique(terms)):
-            lexical[units] += impacts * np.log1p(snapshot.live_count / (len(units) + 0.5))
-        count = max(limit, 50)
-        found = np.union1d(snapshot.best(lexical, count), snapshot.nearest(vector, count))
-        found = snapshot.in_source_order(found)
-        rows = snapshot.rows(found, [1] * len(Field))
-        scores = rows.vectors @ vector.astype(np.float32) / VECTOR_SCALE**2
-        scores += lexical[found] / max(lexical.max(), 1)
+        query = read_query(self._encoder, snapshot, text)
+        candidates = first_stage(snapshot, query, max(limit, CANDIDATES))
+        if not len(candidates.units):
+            return []
+        shares = np.column_stack(
+            [self._second_stage(query, candidates), _EXACT_NAME * candidates.exactness]
+        )
+        scores = shares.sum(axis=1).round(4)  # so that float noise cannot break a tie
         order = np.argsort(-scores, kind="stable")[:limit]
-        return [Hit(int(found[row]), float(scores[row])) for row in order]
+        if scores[order[0]] < 0:
+            order = order[:GUESSES]
+        names = (*REASONS, "exact name") if explain else ()
+        return [
+            Hit(
+                int(candidates.units[row]),
+                float(scores[row]),
+                tuple((n, float(s)) for n, s in zip(names, shares[row], strict=False) if s),
+            )
+            for row in order
+        ]
 
     def similar(self, snapshot: Snapshot, unit: int, limit: int) -> list[Hit]:
         """The units most like a live one, without it."""
-        vector = snapshot.rows(np.array([unit]), [1] * len(Field)).vectors[0]
-        found = snapshot.in_source_order(snapshot.nearest(vector, limit + 1))
-        found = found[found != unit]
-        scores = snapshot.rows(found, [1] * len(Field)).vectors @ vector.astype(np.float32)
-        order = np.argsort(-scores, kind="stable")[:limit]
-        return [Hit(int(found[row]), float(scores[row]) / VECTOR_SCALE**2) for row in order]
+        return [Hit(*found) for found in most_similar(snapshot, unit, limit)]
+
+    def _second_stage(self, query: Query, candidates: Candidates) -> Scores:
+        """What each of REASONS adds to each candidate's score."""
+        if not len(query.terms):  # an identifier of no letters, such as `$`
+            return np.zeros((len(candidates.units), len(REASONS)), np.float32)
+        pair = pairing(query, candidates)
+        cross = self._cross(**{name: array[None] for name, array in pair._asdict().items()})[0]
+        shares: Scores = self._blend(
+            query=pair.query[None],
+            traits=query_traits(query)[None],
+            signals=signals(self._encoder.bundle.lexicon, query, candidates, pair, cross)[None],
+            files=candidates.rows.siblings[None, :, 0],
+        )[0]
+        return shares
