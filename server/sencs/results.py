@@ -59,3 +59,4 @@ class Status:
     skipped: tuple[Remark, ...] = ()  # not searchable
     degraded: tuple[Remark, ...] = ()  # searchable, but as blocks of text or with bad bytes
     message: str | None = None
+    encoded: int = 0  # units that this process has put through the model

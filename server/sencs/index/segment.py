@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numkong
@@ -21,6 +22,7 @@ class File(NamedTuple):
     language: str
     ascii: bool
     generated: bool
+    spellings: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class Segment:
         no_vectors = np.empty((0, manifest.dimensions), np.int8)
         spellings = set(" ".join(file.spellings for file in files).encode().split())
         return cls(
-            files=[File(f.path, f.language, f.ascii, f.generated) for f in files],
+            files=[File(f.path, f.language, f.ascii, f.generated, f.spellings) for f in files],
             unit_starts=_starts([len(file.units) for file in files]),
             units=units,
             names=units["name"].copy(),
@@ -59,6 +61,25 @@ class Segment:
 
     def __len__(self) -> int:
         return len(self.units)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each file's place in `files`, by its path."""
+        return {file.path: number for number, file in enumerate(self.files)}
+
+    def extract(self, number: int) -> EncodedFile:
+        """A file as it was given to `build`."""
+        start, stop = self.unit_starts[number : number + 2]
+        return EncodedFile(
+            **self.files[number]._asdict(),
+            units=self.units[start:stop],
+            terms=self.terms[self.term_starts[start] : self.term_starts[stop]],
+            labels=self.labels[self.label_starts[start] : self.label_starts[stop]].tobytes(),
+            vectors=self.vectors[start:stop],
+        )
+
+    def per_unit(self, per_file: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return np.repeat(per_file, np.diff(self.unit_starts))
 
     def file_numbers(self, units: NDArray[np.int64]) -> NDArray[np.int64]:
         return self.unit_starts.searchsorted(units, side="right") - 1

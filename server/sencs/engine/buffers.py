@@ -1,0 +1,89 @@
+"""The texts that are open in an editor. They live in memory only."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sencs import worker
+from sencs.encoder import EncodedFile, Encoder
+from sencs.encoder.encoder import Known
+from sencs.engine import reading
+from sencs.engine.root import Root
+from sencs.index.catalog import View
+from sencs.index.layer import Layer, VectorTable, Version
+from sencs.workspace.source import Unusable
+
+
+class Draft(NamedTuple):
+    """A buffer that the index does not hold; it hides the file of its name."""
+
+    root: Root
+    name: str
+    layer: Layer
+
+
+@dataclass
+class _Buffer:
+    text: str
+    layers: dict[str, Layer] = field(default_factory=dict)  # by its name in a root
+
+    @cached_property
+    def digest(self) -> str:
+        return reading.digest(self.text)
+
+
+class Buffers:
+    """Setting a text costs nothing: it is encoded by the first search that needs it."""
+
+    def __init__(self) -> None:
+        self._open: dict[Path, _Buffer] = {}
+        self._vectors: dict[Path, VectorTable] = {}  # from the last text that was encoded
+        self._encoding = threading.Lock()
+
+    def set(self, path: Path, text: str) -> None:
+        if self.text(path) != text:
+            self._open[path] = _Buffer(text)
+
+    def close(self, path: Path) -> None:
+        self._open.pop(path, None)
+        self._vectors.pop(path, None)
+
+    def text(self, path: Path) -> str | None:
+        buffer = self._open.get(path)
+        return buffer.text if buffer else None
+
+    def vectors(self) -> list[VectorTable]:
+        return list(self._vectors.values())
+
+    def drafts(self, views: Mapping[Root, View], encoder: Encoder, known: Known) -> list[Draft]:
+        drafts = []
+        with self._encoding:
+            for path, buffer, root, name in self._unindexed(views):
+                if name not in buffer.layers:
+                    files = _encode(name, buffer.text, encoder, known)
+                    versions = [Version(buffer.digest, file) for file in files]
+                    buffer.layers[name] = Layer.build(versions, encoder.bundle.manifest)
+                    self._vectors[path] = buffer.layers[name].vectors
+                drafts.append(Draft(root, name, buffer.layers[name]))
+        return drafts
+
+    def _unindexed(self, views: Mapping[Root, View]) -> Iterator[tuple[Path, _Buffer, Root, str]]:
+        for path, buffer in self._open.copy().items():
+            for root, view in views.items():
+                # Buffers are parsed in this process, so not one that has killed a worker.
+                name = root.name_of(path)
+                if name and not view.holds(name, buffer.digest) and not root.breaks_grammar(name):
+                    yield path, buffer, root, name
+
+
+def _encode(name: str, text: str, encoder: Encoder, known: Known) -> list[EncodedFile]:
+    """Nothing, if the same text on disk would be skipped."""
+    try:
+        job = reading.job_for(name, text)
+    except Unusable:
+        return []
+    files = worker.encode(encoder, [job], [worker.parse(job)], known) if job else []
+    return [file for file in files if isinstance(file, EncodedFile)]

@@ -1,0 +1,213 @@
+"""A catalog that outlives its process, and that several processes share.
+
+Every change is made in memory first and written afterwards. So whatever happens to the cache,
+searches go on, and what could not be written is written at the next chance.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sencs.encoder.bundle import Bundle
+from sencs.index import base, cache
+from sencs.index.catalog import BASE_UNITS, Catalog, Entry, Record
+from sencs.index.layer import Layer
+from sencs.index.store import Damaged, Head, Store
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_FILES_AT_ONCE = 2_000
+_REPAIRED = "the cached index of {} was damaged, so it is built again"
+_RESUMED = "indexing of {} was interrupted, and resumes where it stopped"
+
+
+class PersistentIndex:
+    """Belongs to one thread; others may read `catalog.view`, `notice` and `problem`."""
+
+    def __init__(self, root: Path, bundle: Bundle) -> None:
+        self.catalog = Catalog(root, bundle.manifest)
+        self.notice: str | None = None  # what was mended
+        self.problem: str | None = None  # why changes are not being written
+        self._root = root.resolve()
+        self._folder = cache.folder_for(self._root, bundle.stamp)
+        self._store: Store | None = None
+        self._head = Head()  # as last read or written
+        self._pending = 0  # as this process last wrote it
+        self._saved: dict[Layer, str] = {}
+        self._unwritten: set[str] = set()
+        self._adopted: set[str] = set()
+        self._writing = False
+
+    @property
+    def is_tidy(self) -> bool:
+        return self._is_written() and not self.catalog.untidy()
+
+    def catch_up(self) -> set[str]:
+        """Takes in what other processes wrote, and returns the names to check against the disk."""
+        self._attempt(self._read)
+        adopted, self._adopted = self._adopted, set()
+        return adopted
+
+    def claim(self) -> bool:
+        """Tries to become the one writer. False only while another process is."""
+        if not self._writing:
+            try:
+                cache.make(self._folder)
+                self._lock.acquire(timeout=0)
+                self._writing = True
+            except TimeoutError:
+                return False
+            except OSError as error:
+                self._fail(error)
+        return True
+
+    def release(self) -> None:
+        if self._writing:
+            self._writing = False
+            self._lock.release()
+
+    def update(self, entries: Sequence[Entry], gone: Sequence[str], pending: int) -> None:
+        self.catalog.put(entries)
+        for name in gone:
+            self.catalog.drop(name)
+        self.catalog.publish()
+        self._unwritten.update(gone, (entry.record.name for entry in entries))
+        self._save(pending)
+        if self.catalog.size(self.catalog.delta) >= BASE_UNITS:
+            self.tidy(pending)
+
+    def tidy(self, pending: int = 0) -> None:
+        """Merges the layers that need it, and saves the bases that come of that."""
+        while layers := self.catalog.untidy():
+            self.catalog.merge(layers)
+        self._save(pending)
+        self.catalog.publish()
+
+    def clear(self) -> None:
+        self._unwritten.update(self.catalog.records)
+        self.catalog.clear()
+        self.tidy()
+
+    def close(self) -> None:
+        self.release()
+        self._disconnect()
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock  # slow to import, and only a writer needs it
+
+        return FileLock(self._folder / "writer.lock")
+
+    def _read(self, store: Store) -> None:
+        with store.transaction() as head:
+            if head == self._head:
+                return
+            self._load_bases([name for name in head.bases if name not in self._head.bases])
+            records = store.records(after=self._head.generation)
+            records = [record for record in records if record.name not in self._unwritten]
+            self._adopted.update(record.name for record in records)
+            for start in range(0, len(records), _FILES_AT_ONCE):
+                some = records[start : start + _FILES_AT_ONCE]
+                self.catalog.put([self._fetch(store, record) for record in some])
+        self._head = head
+        self.catalog.publish()
+
+    def _fetch(self, store: Store, record: Record) -> Entry:
+        needed = record.searchable and not self.catalog.has(record)
+        return Entry(record, store.version(record) if needed else None)
+
+    def _load_bases(self, names: Sequence[str]) -> None:
+        loaded = {}
+        for name in names:
+            with suppress(Damaged):  # the store holds all that a base does
+                loaded[base.load(self._folder, name)] = name
+        if loaded:
+            self._absorb(loaded)
+        # A writer deletes the bases that it has replaced, so only without one is a loss damage.
+        if len(loaded) < len(names) and self.claim():
+            self.notice = _REPAIRED.format(self._root)
+
+    def _absorb(self, bases: dict[Layer, str]) -> None:
+        self.catalog.absorb(list(bases))
+        self._saved |= bases
+        self._saved = {b: self._saved[b] for b in self.catalog.bases if b in self._saved}
+
+    def _is_written(self) -> bool:
+        bases = {self._saved.get(layer) for layer in self.catalog.bases}
+        return not self._unwritten and bases == set(self._head.bases)
+
+    def _save(self, pending: int) -> None:
+        if self._is_written():
+            return
+        if not self.claim():
+            self.problem = "another process holds the cache, so changes are kept in memory"
+        elif self._writing:
+            self._attempt(lambda store: self._write(store, pending))
+
+    def _write(self, store: Store, pending: int) -> None:
+        self._read(store)
+        if self._head.pending != self._pending:
+            self.notice = self.notice or _RESUMED.format(self._root)
+        records = self.catalog.records
+        kept = {name for name in self._unwritten if name in records and records[name].lasting}
+        try:
+            head = Head(self._head.generation + 1, self._save_bases(), pending)
+            with store.transaction(write=True):
+                entries = (Entry(records[name], self.catalog.version(name)) for name in kept)
+                store.write(head, entries, gone=self._unwritten - kept)
+            self._head, self._pending = head, pending
+            self._unwritten.clear()
+        finally:
+            base.sweep(self._folder, keep=self._head.bases)
+
+    def _save_bases(self) -> tuple[str, ...]:
+        for layer in self.catalog.bases:
+            if self._saved.get(layer) not in self._head.bases and layer in self.catalog.bases:
+                name = base.save(self._folder, layer)
+                self._absorb({base.load(self._folder, name): name})  # a large one is now mapped
+        return tuple(self._saved[layer] for layer in self.catalog.bases)
+
+    def _attempt(self, step: Callable[[Store], None]) -> None:
+        """Runs a step on the store, or on a new one if that is damaged. Never raises."""
+        try:
+            try:
+                step(self._connect())
+            except Damaged:
+                self.notice = _REPAIRED.format(self._root)
+                if self._store:
+                    self._store.destroy()
+                self._disconnect()
+                step(self._connect())
+        except (OSError, Damaged) as error:
+            self._fail(error)
+        else:
+            if self._is_written():
+                self.problem = None
+
+    def _connect(self) -> Store:
+        if self._store and not self._store.is_current():
+            self._disconnect()
+        if not self._store:
+            cache.make(self._folder)
+            self._store = Store(self._folder)
+            self._head = Head()
+            self._unwritten.update(self.catalog.records)
+        existed = cache.has_root_note(self._folder)
+        if self._store.prepare() and existed:
+            self.notice = _REPAIRED.format(self._root)
+        if not existed:
+            cache.note_root(self._folder, self._root)
+            cache.prune()
+        return self._store
+
+    def _disconnect(self) -> None:
+        if self._store:
+            self._store.close()
+            self._store = None
+
+    def _fail(self, error: Exception) -> None:
+        cause = getattr(error, "strerror", None) or str(error) or "it is damaged"
+        self.problem = f"cannot write {self._folder} ({cause}), so the index is kept in memory"
