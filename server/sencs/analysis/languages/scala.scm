@@ -40,8 +40,9 @@
 ; A block that is handed to a call may run later, or never.
 (lambda_expression) @closure
 (call_expression arguments: [(block) (case_block) (colon_argument)] @closure)
-(infix_expression right: [(block) (case_block)] @closure)
+(infix_expression right: [(block) (case_block) (colon_argument)] @closure)
 (arguments [(block) (case_block)] @closure)
+(enumerator [(block) (indented_block) (case_block)] @closure)
 (interpolation (block) @closure)
 (instance_expression (template_body) @closure)
 [(comment) (block_comment)] @comment
@@ -49,18 +50,21 @@
 ; Control flow
 (block (_) @statement)
 (indented_block (_) @statement)
+(val_definition value: [(block) (indented_block)] @then)
+(var_definition value: [(block) (indented_block)] @then)
+(assignment_expression right: [(block) (indented_block)] @then)
 (if_expression consequence: (_) @then) @if
 (if_expression alternative: (_) @else)
 (for_expression body: (_) @then) @loop
 (while_expression body: (_) @then) @loop
-(while_expression
-  condition: [(boolean_literal "true") (parenthesized_expression (boolean_literal "true"))]) @loop.forever
+(while_expression condition: (boolean_literal "true")) @loop.forever
+(while_expression condition: (parenthesized_expression (boolean_literal "true"))) @loop.forever
 (do_while_expression body: (_) @then) @loop.post
 (match_expression body: (_ (case_clause) @case)) @match @default
-(match_expression body: (_ (case_clause body: (_) @statement)))
+(match_expression body: (_ (case_clause "=>" (_) @statement)))
 (try_expression body: (_) @then) @try
 (catch_clause (_ (case_clause) @catch))
-(catch_clause (_ (case_clause body: (_) @statement)))
+(catch_clause (_ (case_clause "=>" (_) @statement)))
 (catch_clause pattern: (_) body: (_) @then) @catch
 (finally_clause (_) @finally)
 (return_expression) @return
