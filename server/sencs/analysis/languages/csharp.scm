@@ -29,7 +29,7 @@
 
 [(field_declaration) (local_declaration_statement)] @wrapper
 [(lambda_expression) (anonymous_method_expression)] @closure
-(comment) @comment
+[(comment) (documentation_comment)] @comment
 
 ; Control flow
 (block (statement) @statement)
@@ -85,6 +85,7 @@
 (declaration_expression name: (_) @def)
 (declaration_pattern name: (_) @def)
 (recursive_pattern name: (_) @def)
+(list_pattern name: (_) @def)
 (parenthesized_variable_designation) @def
 (argument "out" (identifier) @def)
 

@@ -13,7 +13,7 @@
 
 ; Function values, bound to a name, a property or a key
 (assignment_expression
-  left: [(variable_name (name) @name) (member_access_expression name: (_) @name)]
+  left: (_ (name) @name .)
   right: [(anonymous_function body: (_) @body) (arrow_function body: (_) @body)]) @function
 (array_element_initializer
   . [(string) (encapsed_string)] @name

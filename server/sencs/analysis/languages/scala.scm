@@ -44,6 +44,9 @@
 (arguments [(block) (case_block)] @closure)
 (enumerator [(block) (indented_block) (case_block)] @closure)
 (interpolation (block) @closure)
+(function_definition body: (case_block) @closure)
+(val_definition value: (case_block) @closure)
+(indented_block (case_block) @closure)
 (instance_expression (template_body) @closure)
 [(comment) (block_comment)] @comment
 
