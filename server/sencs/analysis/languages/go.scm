@@ -62,6 +62,12 @@
 [(interpreted_string_literal) (raw_string_literal) (rune_literal) (blank_identifier)] @text
 (keyed_element key: (literal_element (identifier) @text))
 
+; `if err := f(); err != nil` tests its own `err`, not an earlier one.
+(if_statement
+  initializer: (_ left: (expression_list (identifier) @_bound))
+  condition: [(identifier) @text (_ . (identifier) @text)]
+  (#eq? @_bound @text))
+
 (parameter_declaration name: (_) @def)
 (variadic_parameter_declaration name: (_) @def)
 (var_spec name: (identifier) @def)
