@@ -128,7 +128,8 @@ class Root:
         least = _POLL_SECONDS if polling else _RESCAN_SECONDS
         rest = max(least, _REST_PER_SCAN * self._scan_seconds)
         with self._wake:
-            self._next.everything |= not self._wake.wait_for(called, rest if self._watch else None)
+            if not self._wake.wait_for(called, rest if self._watch else None):
+                self._next.everything = True
             self._current, self._next = self._next, _Request()
         return not self._stop.is_set()
 
