@@ -29,7 +29,7 @@ from benchmarks.quality import folders, function_queries, gather
 QUERIES = 100
 EDITS = 20
 PAUSE_SECONDS = 0.02  # between the queries of someone who is waiting for the index
-SETTLE_SECONDS = 3
+SETTLE_SECONDS = 5
 
 Figures = dict[str, float]
 

@@ -122,11 +122,12 @@ def _indexed(root: Path, model: Path | None, *, rebuild: bool = False) -> Iterat
 def _show_progress(engine: Engine) -> None:
     from tqdm import tqdm
 
-    with tqdm(desc="Indexing", unit=" files", total=0, leave=False) as bar:
+    total = 0
+    with tqdm(desc="Indexing", unit=" files", leave=False) as bar:
         while not engine.wait(0.1):
             pending = engine.status().pending
-            bar.total = max(bar.total, bar.n + pending)
-            bar.update(bar.total - pending - bar.n)
+            bar.total = total = max(total, int(bar.n) + pending)
+            bar.update(total - pending - bar.n)
 
 
 def _report(answer: Answer, engine: Engine, as_json: bool) -> int:

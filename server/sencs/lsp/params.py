@@ -37,7 +37,9 @@ def limit(params: object) -> int:
 
 
 def filters(params: object) -> Filters:
-    return Filters(*(_strings(params, name) for name in ("languages", "kinds", "paths")))
+    return Filters(
+        _strings(params, "languages"), _strings(params, "kinds"), _strings(params, "paths")
+    )
 
 
 def document(params: object) -> Path | None:
@@ -68,7 +70,12 @@ def options(params: object, name: str, default_model: Path | None) -> Options:
 
 def path_of(uri: str) -> Path | None:
     """The file that a URI names, or None if it has another scheme."""
-    path = to_fs_path(uri)
+    try:
+        path = to_fs_path(uri)
+    except ValueError as error:
+        raise ParamError(f"uri is malformed: {error}") from None
+    if path and "\0" in path:
+        raise ParamError("uri holds a NUL")
     return Path(path) if path else None
 
 

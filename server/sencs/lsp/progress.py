@@ -17,9 +17,13 @@ THROTTLE_SECONDS = 0.1
 
 async def report_status(server: LanguageServer, session: Session) -> None:
     """Send each new status, and show errors and progress in editors that know nothing of it."""
+
+    def wake() -> None:
+        loop.call_soon_threadsafe(changed.set)
+
     changed = asyncio.Event()
     loop = asyncio.get_running_loop()
-    session.on_status = lambda: loop.call_soon_threadsafe(changed.set)
+    session.on_status = wake
     bar = _ProgressBar(server)
     last: Status | None = None
     try:

@@ -109,7 +109,8 @@ class Server(LanguageServer):
         return self.protocol.structure_message(message)
 
     def _refuse(self, request: int | str | None, error: exceptions.JsonRpcException) -> None:
-        self.protocol._send_response(request, error=error.to_response_error())  # type: ignore[arg-type]
+        reply = {"jsonrpc": "2.0", "id": request, "error": error.to_response_error()}
+        self.protocol._send_data(reply)
 
     def _handle(self, method: str, handler: Callable[[Any], object]) -> None:
         # `feature` would set attributes on the handler, which a bound method does not take.

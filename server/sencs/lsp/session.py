@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
-from sencs.engine import Engine
+from sencs.engine import Engine, EngineError
 from sencs.excerpts import source_lines
 from sencs.lsp import params
 from sencs.lsp.positions import Encoding
@@ -20,7 +21,7 @@ class Session:
         self.roots = params.roots(initialize)
         self.options = params.options(initialize, "initializationOptions", default_model)
         self.encoding = Encoding.UTF16
-        self.on_status: Callable[[], object] = lambda: None
+        self.on_status: Callable[[], None] = lambda: None
         # One thread, so that a request cancelled while it waits its turn costs nothing.
         self.requests = ThreadPoolExecutor(1, "sencs-request")
         self._default_model = default_model
@@ -58,12 +59,14 @@ class Session:
     def similar(self, raw: object) -> Json:
         path, limit = params.document(raw), params.limit(raw)
         line, character = params.position(raw)
-        lines = source_lines(self.engine, path) if path else []
-        if path and line < len(lines):
+        status = self.engine.status()
+        if status.state == "error":
+            raise EngineError(status.message)
+        answer = Answer([], complete=status.state == "ready")
+        if path and line < len(lines := source_lines(self.engine, path)):
             column = self.encoding.column(lines[line], character)
-            answer = self.engine.similar(path, line, column, limit)
-        else:
-            answer = Answer([], complete=self.engine.status().state == "ready")
+            with suppress(EngineError):  # a cursor where there is no code is not a mistake
+                answer = self.engine.similar(path, line, column, limit)
         return answer_json(answer, self.engine, self.encoding)
 
     def close(self) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 
 def claim() -> tuple[BinaryIO, BinaryIO]:
@@ -15,7 +15,7 @@ def claim() -> tuple[BinaryIO, BinaryIO]:
     return incoming, outgoing
 
 
-def bodies(stream: BinaryIO) -> Iterator[bytes]:
+def bodies(stream: IO[bytes]) -> Iterator[bytes]:
     """The body of each message, until the stream ends."""
     length = 0
     for header in stream:

@@ -1,0 +1,46 @@
+import json
+
+from tests.lsp.client import write
+
+
+def test_json(sencs, tmp_path):
+    graph = json.loads(sencs("graph", "shop/cart.py:8", "--format", "json")[1])
+    lines = {node["id"]: node["line"] for node in graph["nodes"]}
+    edges = {(lines[it["source"]], it["kind"], lines[it["target"]]) for it in graph["edges"]}
+    assert {(7, "control", 8), (6, "data", 8), (8, "data", 9), (4, "data", 9)} <= edges
+    assert (7, "control", 9) not in edges
+    assert {"total", "price", "<control>", "<data>"} <= set(graph["sequence"])
+    assert not (tmp_path / "cache").exists()
+
+
+def test_text(sencs, root):
+    write(root, {"a.py": "def double(x):\n    return x * 2\n"})
+    assert sencs("graph", "a.py:2")[1].splitlines() == [
+        "double",
+        "   0  line 1  def double(x)",
+        "        control -> 1",
+        "        data x -> 1",
+        "   1  line 2  return x * 2",
+        "",
+        "sequence",
+        "def double x <control> return x * 2 <data> x",
+    ]
+
+
+def test_mermaid_labels_hold_no_markup(sencs, root):
+    write(root, {"a.py": 'def tag(_x_):\n    return f"<b>`{_x_}`"\n'})
+    assert sencs("graph", "a.py:1", "--format", "mermaid")[1].splitlines() == [
+        "flowchart TD",
+        '    n0["L1 def tag(#95;x#95;)"]',
+        '    n1["L2 return f#34;#60;b#62;#96;#123;#95;x#95;#125;#96;#34;"]',
+        "    n0 --> n1",
+        '    n0 -.->|"#95;x#95;"| n1',
+    ]
+
+
+def test_a_line_outside_any_function(sencs):
+    assert sencs("graph", "shop/cart.py:2") == (
+        1,
+        "",
+        "sencs: no function around line 2 of cart.py\n",
+    )
