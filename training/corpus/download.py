@@ -18,6 +18,8 @@ from urllib.request import urlopen
 
 from tqdm import tqdm
 
+from training.errors import TrainingError
+
 MANIFEST = Path(__file__).with_name("manifest.tsv")
 PYPI = "https://pypi.org/simple/"
 NPM = "https://registry.npmjs.org/"
@@ -67,7 +69,7 @@ COPYLEFT_NOTICE = re.compile(
 PERMISSIVE_CHOICE = re.compile(rb"Apache|\bMIT\b|BSD|Eclipse Distribution")
 
 
-class DownloadError(Exception):
+class DownloadError(TrainingError):
     """A package could not be found, fetched or unpacked."""
 
 

@@ -41,7 +41,7 @@ def first_stage(snapshot: Snapshot, query: Query, count: int = CANDIDATES) -> Ca
     found = snapshot.in_source_order(np.union1d(found, np.array([*definitions], np.int64)))
     cosine = cosines(snapshot.vectors(found), query.vector)
     exactness = np.array([definitions.get(unit, 0) for unit in found.tolist()], np.int64)
-    kept = np.sort(np.lexsort([-fuse(cosine, lexical[found]), -exactness])[:count])
+    kept = np.sort(np.lexsort((-fuse(cosine, lexical[found]), -exactness))[:count])
     units = found[kept]
     rows = snapshot.rows(units, WIDTHS)
     return Candidates(units, rows, cosine[kept], lexical[units], exactness[kept])

@@ -43,7 +43,7 @@ class Ranker:
         if not len(candidates.units):
             return []
         shares = np.column_stack(
-            [self._second_stage(query, candidates), _EXACT_NAME * candidates.exactness]
+            [self.second_stage(query, candidates), _EXACT_NAME * candidates.exactness]
         )
         scores = shares.sum(axis=1).round(4)  # so that float noise cannot break a tie
         order = np.argsort(-scores, kind="stable")[:limit]
@@ -63,7 +63,7 @@ class Ranker:
         """The units most like a live one, without it."""
         return [Hit(*found) for found in most_similar(snapshot, unit, limit)]
 
-    def _second_stage(self, query: Query, candidates: Candidates) -> Scores:
+    def second_stage(self, query: Query, candidates: Candidates) -> Scores:
         """What each of REASONS adds to each candidate's score."""
         if not len(query.terms):  # an identifier of no letters, such as `$`
             return np.zeros((len(candidates.units), len(REASONS)), np.float32)

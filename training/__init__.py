@@ -1,0 +1,1 @@
+"""Trains the models that sencs ships. Needs the `train` extra."""

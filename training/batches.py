@@ -1,0 +1,108 @@
+"""Draws batches of pairs in which the wrong answers are hard ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from training.corpus.arrays import Corpus, Origin, Rows, Words
+from training.paraphrase import Paraphraser, among, compact
+from training.recipes import Recipe
+
+_OWNER = 1  # the word between a name and its container
+_LARGEST_SHARE = 0.3  # of the batches, for one language among several
+
+
+class Code(NamedTuple):
+    name: Tensor
+    tokens: Tensor
+    graph: Tensor
+
+
+class Batch(NamedTuple):
+    queries: Tensor
+    code: Code
+    twins: Tensor  # [B, B]: another pair that may be as right an answer, such as an overload
+
+
+class Batches:
+    def __init__(self, corpus: Corpus, recipe: Recipe, device: torch.device) -> None:
+        self.corpus, self.recipe, self.device = corpus, recipe, device
+        self.rows = np.flatnonzero(~corpus.held_out & (corpus.query[:, 0] > 0))
+        self.rivals = np.full(len(corpus), -1)  # mined between the two phases of training
+        self._written = self.rows[corpus.origin[self.rows] == Origin.WRITTEN]
+        self._cumulative = _balanced(corpus.language[self.rows]).cumsum()
+        self._paraphrase = Paraphraser(corpus)
+
+    def draw(self, rng: np.random.Generator) -> Batch:
+        rows = self.draw_rows(rng, self.recipe.batch)
+        names = self.corpus.name[rows].astype(np.int64) @ rng.integers(
+            1 << 40, size=self.corpus.name.shape[1]
+        )
+        named = self.corpus.name[rows, 0] != _OWNER
+        twins = (names[:, None] == names) & named & ~np.eye(len(rows), dtype=np.bool_)
+        return Batch(
+            self.tensor(self.queries(rows, rng)),
+            self.code(rows, nameless=rng.random(len(rows)) < self.recipe.nameless),
+            torch.from_numpy(twins).to(self.device),
+        )
+
+    def draw_rows(self, rng: np.random.Generator, size: int) -> Rows:
+        recipe = self.recipe
+        runs = max(1, round(size * (1 - recipe.rivals - recipe.written) / recipe.run))
+        starts = self._cumulative.searchsorted(rng.random(runs) * self._cumulative[-1])
+        if len(self._written):
+            written = rng.choice(self._written, round(size * recipe.written))
+        else:
+            written = self._written
+        rows = self.rows.take(starts[:, None] + np.arange(recipe.run), mode="wrap").ravel()
+        rows = np.concatenate([written, rows])
+        opposites = self.corpus.opposite[rows]
+        rivals = np.where(opposites >= 0, opposites, self.rivals[rows])
+        rivals = rivals[rivals >= 0][: round(size * recipe.rivals)]
+        return rng.permutation(np.unique(np.concatenate([rows, rivals])))
+
+    def queries(self, rows: Rows, rng: np.random.Generator) -> Words:
+        corpus, recipe = self.corpus, self.recipe
+        origin = corpus.origin[rows]
+        written = origin == Origin.WRITTEN
+        detailed = rng.random(len(rows)) < np.where(written, 0.6, recipe.detail)
+        detailed &= corpus.detail[rows, 0] > 0
+        queries = np.where(detailed[:, None], corpus.detail[rows], corpus.query[rows])
+        oblique = (rng.random(len(rows)) < recipe.oblique) & ~written
+        avoid = among(queries, own_name(corpus.name[rows])) | (origin == Origin.NAME)[:, None]
+        return self._paraphrase(queries, avoid & oblique[:, None], recipe.paraphrase, rng)
+
+    def code(self, rows: Rows, nameless: NDArray[np.bool_] | bool = False) -> Code:
+        """A nameless unit has lost its name's words wherever they stood."""
+        corpus = self.corpus
+        graph = corpus.source if self.recipe.source_order else corpus.graph
+        inputs = [corpus.name[rows], corpus.tokens[rows], graph[rows]]
+        losing = np.flatnonzero(np.broadcast_to(nameless, len(rows)))
+        lost = own_name(inputs[0][losing])
+        for words in inputs:
+            words[losing] = compact(words[losing] * ~among(words[losing], lost), words.shape[1])
+        return Code(*map(self.tensor, inputs))
+
+    def tensor(self, words: Words) -> Tensor:
+        length = max(1, int(np.count_nonzero(words.any(axis=0))))
+        return torch.from_numpy(words[:, :length].astype(np.int64)).to(self.device)
+
+
+def own_name(names: Words) -> Words:
+    """Names without their containers."""
+    own: Words = names * ((names == _OWNER).cumsum(axis=1) == 0)
+    return own
+
+
+def _balanced(languages: NDArray[np.str_]) -> NDArray[np.float64]:
+    """A weight for each pair that lifts scarce languages and caps plentiful ones."""
+    _, language, counts = np.unique(languages, return_inverse=True, return_counts=True)
+    shares = counts**0.7
+    if len(counts) * _LARGEST_SHARE > 1:
+        for _ in range(100):
+            shares = np.minimum(shares, _LARGEST_SHARE * shares.sum())
+    weights: NDArray[np.float64] = (shares / counts)[language]
+    return weights

@@ -1,0 +1,83 @@
+"""The corpus of the manifest: download each package, mine it once, and prepare them all."""
+
+import pickle
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from tqdm import tqdm
+
+from sencs.encoder.features import Lengths
+from sencs.encoder.words import split
+from training.corpus.arrays import Corpus, Origin
+from training.corpus.download import download_all, read_manifest
+from training.corpus.pairs import Pair, mine_package
+from training.corpus.prepare import is_held_out, prepare
+from training.corpus.vocabulary import choose_vocabulary, count_words
+from training.corpus.written import thesaurus, written_pairs, written_queries
+from training.errors import TrainingError
+
+
+def public_corpus(data: Path, vocabulary: int, lengths: Lengths) -> Corpus:
+    folders = mined_packages(data)
+    texts = [*map(" ".join, thesaurus())]
+    texts += [f"{q.direct} {q.oblique}" for q in written_queries() if not is_held_out(q.package)]
+    counts = (_load_counts(folder) for folder in folders if not is_held_out(folder.name))
+    lexicon = choose_vocabulary(counts, split(" ".join(texts)), vocabulary)
+    return prepare(_groups(folders), lexicon, lengths)
+
+
+def mined_packages(data: Path, language: str | None = None) -> list[Path]:
+    """The packages' folders, training ones first, so that none of their code is also held out."""
+    packages = [package for package in read_manifest() if language in (None, package.language)]
+    if not packages:
+        raise TrainingError(f"the manifest has no package in {language}")
+    folders = download_all(packages, data / "sources")
+    todo = [folder for folder in folders if not _mined(folder).exists()]
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        list(tqdm(pool.map(mine, todo), desc="Mining", total=len(todo), unit="package"))
+    return sorted(folders, key=lambda folder: is_held_out(folder.name))
+
+
+def mine(folder: Path) -> None:
+    pairs = mine_package(folder)
+    partial = _mined(folder).with_suffix(".partial")
+    partial.parent.mkdir(exist_ok=True)
+    partial.write_bytes(pickle.dumps((count_words(pairs), pickle.dumps(pairs))))
+    partial.replace(_mined(folder))
+
+
+def load_pairs(folder: Path) -> list[Pair]:
+    pairs: list[Pair] = pickle.loads(pickle.loads(_mined(folder).read_bytes())[1])
+    return pairs
+
+
+def _load_counts(folder: Path) -> Counter[str]:
+    counts: Counter[str] = pickle.loads(_mined(folder).read_bytes())[0]
+    return counts
+
+
+def _mined(folder: Path) -> Path:
+    return folder.parents[1] / "mined" / f"{folder.name}.pickle"
+
+
+def _groups(folders: Sequence[Path]) -> Iterator[tuple[list[Pair], bool]]:
+    for folder in tqdm(folders, desc="Preparing", unit="package"):
+        pairs = [*written_pairs(folder), *load_pairs(folder)]
+        yield sorted(pairs, key=lambda pair: (pair.path, pair.unit.range)), is_held_out(folder.name)
+
+
+def study_corpus(data: Path, language: str, size: int, vocabulary: int, lengths: Lengths) -> Corpus:
+    """About `size` documented functions in one language, for the paper's model and ablations."""
+    groups = []
+    for folder in mined_packages(data, language):
+        pairs = [p for p in load_pairs(folder) if p.origin == Origin.DOC and p.unit.sequence]
+        groups.append(([p for p in pairs if p.language == language], is_held_out(folder.name)))
+    share = size / sum(len(pairs) for pairs, held_out in groups if not held_out)
+    rng = random.Random(0)
+    groups = [([p for p in ps if held or rng.random() < share], held) for ps, held in groups]
+    counts = (count_words(pairs) for pairs, held_out in groups if not held_out)
+    return prepare(groups, choose_vocabulary(counts, [], vocabulary), lengths, source_order=True)

@@ -1,0 +1,142 @@
+"""The second stage: a small cross-encoder, and the monotone blend of it with the other signals.
+
+Shapes: B queries of Q words; C candidates of T words, U of them distinct; D dimensions.
+"""
+
+from itertools import accumulate, pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from sencs.encoder.features import Field
+from sencs.ranking.candidates import WIDTHS
+from sencs.ranking.signals import QUERY_TRAITS, SIGNALS
+from training.model import Lookup
+
+_HEADER = 16  # the start of the code, where the signature is, counts as a field of its own
+_EDGES = [0, *accumulate(WIDTHS)]
+_SPANS = list(pairwise(sorted([*_EDGES, _EDGES[Field.CODE] + _HEADER])))
+_PHRASED = Field.NAME, Field.SUMMARY, len(_SPANS) - 1
+_COVERED = Field.NAME, Field.CONTAINER, Field.SUMMARY
+_HIDDEN = 48
+
+
+class CrossEncoder(nn.Module):
+    """Compares every word of a query with every word of a unit, and reads the grid by field."""
+
+    def __init__(self, dimensions: int) -> None:
+        super().__init__()
+        self.dimensions = dimensions
+        self.sense = nn.Linear(dimensions, _HIDDEN)
+        self.context = nn.Conv1d(_HIDDEN, _HIDDEN, 3, padding=1)
+        self.shift = nn.Linear(_HIDDEN, dimensions, bias=False)  # what a word means in this query
+        self.shift.weight.data *= 0.05
+        self.role = nn.Linear(_HIDDEN + 2, 8)
+        self.weight = nn.Linear(dimensions, 1)  # of a unit's word, when the query misses it
+        self.kinship = nn.Parameter(torch.tensor([[0, 0], [0.1, 0.3], [0.5, 0.3]]))
+        per_word = 2 * len(_SPANS) - 1 + len(_PHRASED) + 1 + 2 + 8
+        self.word = nn.Sequential(
+            nn.Linear(per_word, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN), nn.ReLU()
+        )
+        self.unit = nn.Sequential(
+            nn.Linear(_HIDDEN + 4 * len(_COVERED) + 1, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, 1)
+        )
+
+    def forward(
+        self,
+        lookup: Lookup,
+        query: Tensor,  # [B, Q]
+        rarity: Tensor,  # [B, Q], 0 for padding
+        words: Tensor,  # [B, U]
+        kinship: Tensor,  # [B, U, Q]
+        places: Tensor,  # [B, C, T]
+        counts: Tensor,  # [B, C, Q, 2]
+    ) -> Tensor:
+        real = (rarity > 0).float()[:, :, None]
+        asked, offered = self._directions(lookup, query), self._directions(lookup, words)
+        sense = torch.tanh(self.sense(asked) * 4) * real
+        sense = sense + torch.tanh(self.context(sense.transpose(1, 2))).transpose(1, 2)
+        role = self.role(torch.cat([sense, rarity[:, :, None], (rarity > 0.999)[:, :, None]], 2))
+        importance = F.softplus(role[:, :, :1] + 2 * rarity[:, :, None]) * real  # [B, Q, 1]
+
+        # Two similarities of each pair of words: as the encoders have it, and in context.
+        bonus = F.embedding(kinship.long(), self.kinship)
+        plain, contextual = (
+            F.relu(offered @ meaning.transpose(1, 2) + bonus[..., i]) * real.transpose(1, 2)
+            for i, meaning in enumerate([asked, asked + self.shift(sense)])
+        )  # [B, U, Q]
+        flat = (
+            places
+            + torch.arange(words.shape[0], device=words.device)[:, None, None] * words.shape[1]
+        )
+        spans = [flat[:, :, start:stop] for start, stop in _SPANS]
+        features = [F.embedding(span, plain.flatten(0, 1)).amax(2) for span in spans[:-1]]
+        grids = [F.embedding(span, contextual.flatten(0, 1)) for span in spans]  # [B, C, T, Q]
+        features += [grid.amax(2) for grid in grids]
+        for field in _PHRASED:  # this word and the next, side by side in the unit too
+            following = F.pad(contextual[:, :, 1:], (0, 1)).flatten(0, 1)
+            phrase = torch.minimum(
+                grids[field][:, :, :-1], F.embedding(spans[field][:, :, 1:], following)
+            )
+            features.append(phrase.amax(2))
+        features.append(torch.log1p(F.relu(grids[-1] - 0.3).sum(2)) / 2)
+        roles = role[:, None].expand(-1, places.shape[1], -1, -1)
+        per_word = self.word(torch.cat([torch.stack(features, 3), counts, roles], 3))
+        total = importance.sum(1, keepdim=True)
+        pooled = (per_word * importance[:, None]).sum(2) / total  # [B, C, hidden]
+
+        # The other way round: how much of what the unit says did the query ask for?
+        said = torch.stack([plain.amax(2), contextual.amax(2)], 2)
+        stress = F.softplus(self.weight(offered) * 4)
+        echo = torch.cat([said * stress, (said[:, :, :1] > 0.9) * stress, stress], 2).flatten(0, 1)
+        summary = [pooled, torch.log(total).expand(-1, places.shape[1], -1)]
+        for field in _COVERED:
+            present = places[:, :, _EDGES[field] : _EDGES[field + 1], None] > 0
+            sums = (F.embedding(spans[field], echo) * present).sum(2)
+            summary += [sums[:, :, :3] / (sums[:, :, 3:] + 0.1), torch.log1p(sums[:, :, 3:]) / 2]
+        scores: Tensor = self.unit(torch.cat(summary, 2))[:, :, 0] * 4
+        return scores
+
+    def _directions(self, lookup: Lookup, words: Tensor) -> Tensor:
+        vectors = lookup.read(words, self.dimensions)
+        lengths: Tensor = vectors.norm(dim=2, keepdim=True)
+        return vectors * ((words > 0)[:, :, None] / (lengths + 1e-6))
+
+
+class Blend(nn.Module):
+    """Weighs the signals for each query. No weight can be negative."""
+
+    def __init__(self, dimensions: int) -> None:
+        super().__init__()
+        self.breadth = nn.Linear(dimensions, 1)  # is it about a topic, or one function?
+        self.weights = nn.Linear(QUERY_TRAITS + 1, len(SIGNALS) + 1)
+        self.baseline = nn.Linear(QUERY_TRAITS, 1)
+        for layer in self.breadth, self.weights, self.baseline:
+            nn.init.zeros_(layer.weight)
+            nn.init.zeros_(layer.bias)
+        self.weights.bias.data[:] = -1
+        self.weights.bias.data[0] = -2
+        self.weights.bias.data[1:3] = 4  # the first stage's own two
+
+    def forward(
+        self,
+        lookup: Lookup,
+        query: Tensor,  # [B, Q]
+        traits: Tensor,  # [B, QUERY_TRAITS]
+        signals: Tensor,  # [B, C, SIGNALS]
+        files: Tensor,  # [B, C]
+    ) -> Tensor:
+        """[B, C, REASONS], which add up to a score; below 0, it is no answer."""
+        known = (query > 0).float()
+        meaning = F.normalize(lookup.add_up(query, known), dim=1)
+        breadth = torch.tanh(self.breadth(meaning))
+        weights = F.softplus(self.weights(torch.cat([traits, breadth], 1)))[:, None]
+        shares = signals * weights[:, :, :-1]
+        scores = shares.sum(2).detach()
+        better = (files[:, :, None] == files[:, None]) & (
+            scores[:, None] > scores[:, :, None] + 1e-4
+        )
+        crowding = torch.log1p(better.float().sum(2, keepdim=True)) * weights[:, :, -1:]
+        baseline = self.baseline(traits)[:, None].expand(-1, signals.shape[1], -1)
+        return torch.cat([shares, -crowding, baseline], 2)
