@@ -177,3 +177,23 @@ def test_updates_strings_and_closures():
         5 return list
         """,
     )
+
+
+def test_both_branches_of_a_directive():
+    check_graph(
+        "a.cs",
+        """
+        class A { void F(int a) {
+        #if DEBUG
+            Trace(a);
+        #else
+            Log(a);
+        #endif
+        } }
+        """,
+        """
+        0 void F(int a) | 1 2 | a>1 a>2
+        1 Trace(a)
+        2 Log(a)
+        """,
+    )

@@ -68,7 +68,7 @@ def test_loops_with_labels():
         0 int f(int[][] rows) | 1 2 9 10 11 | rows>2
         1 int n = 0 | | n>8 n>9
         2 for (var row : rows) | 3 4 | row>4 row>6
-        3 for (int i = 0; ; i++) | | i>3 i>4 i>6
+        3 for (int i = 0; ; i++) | | i>4 i>6
         4 if (row[i] < 0) | 5 6
         5 continue outer
         6 if (row[i] > 9) | 3 4 7 8
@@ -124,10 +124,10 @@ def test_switch_as_a_value_with_patterns():
         0 int f(Object o) | 1 7 | o>1
         1 switch (o) | 2 3 4 5 6
         2 case Point(int x, int y) -> | | x>3 y>3
-        3 x + y
+        3 x + y | | value>7
         4 case String s -> | | s>5
         5 log(s)
-        6 yield 1
+        6 yield 1 | | value>7
         7 return
         """,
     )

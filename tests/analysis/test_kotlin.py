@@ -182,3 +182,44 @@ def test_updates_strings_and_closures():
         5 return out
         """,
     )
+
+
+def test_guards_and_where_as_a_name():
+    check_graph(
+        "a.kt",
+        """
+        fun f(where: Op) {
+            where.check()
+            when (where) {
+                is And if deep -> split()
+                else -> keep()
+            }
+        }
+        """,
+        """
+        0 fun f(where: Op) | 1 2 | where>1
+        1 where.check() | | where>2
+        2 when (where) | 3 4 5 6
+        3 is And if deep ->
+        4 split()
+        5 else ->
+        6 keep()
+        """,
+    )
+
+
+def test_a_lambda_bound_to_a_name():
+    check_graph(
+        "a.kt",
+        """
+        val f = { a: Int ->
+            val b = a + 1
+            b
+        }
+        """,
+        """
+        0 val f = | 1 2 | a>1
+        1 val b = a + 1 | | b>2
+        2 b
+        """,
+    )

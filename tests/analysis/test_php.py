@@ -118,7 +118,7 @@ def test_match():
         0 function f($x, $y) | 1 | x>1 y>3 x>5
         1 match ($x) | 2 3 4 5 6
         2 1, 2 =>
-        3 $y
+        3 $y | | value>6
         4 default =>
         5 throw new Bad($x)
         6 return
@@ -172,5 +172,31 @@ def test_updates_strings_and_closures():
         3 $out->add($c, $count) | | out>5
         4 each(function ($b) { if ($b) return; })
         5 return $out
+        """,
+    )
+
+
+def test_break_counts_levels():
+    check_graph(
+        "a.php",
+        """
+        <?php function f($rows) {
+            foreach ($rows as $row) {
+                while (more()) {
+                    if ($row) break 2;
+                }
+                skip();
+            }
+            done();
+        }
+        """,
+        """
+        0 function f($rows) | 1 6 | rows>1
+        1 foreach ($rows as $row) | 2 | row>3
+        2 while (more()) | 1 3 5
+        3 if ($row) | 2 4
+        4 break 2
+        5 skip()
+        6 done()
         """,
     )

@@ -5,24 +5,24 @@ def test_units():
     check_units(
         "sample.scala",
         """
-        7-18 class Shelf: A row of items.
-        8-8 method Shelf.this
-        11-15 method Shelf.refill: Fetches more from the store room.
-        13-13 function refill.half
-        17-17 method Shelf.+
-        20-22 class Listener
-        21-21 method Listener.emptied
-        24-32 class Store
-        25-25 class Store.Count
-        27-27 method Store.double
-        29-31 class Store.cheapest
-        30-30 method cheapest.compare
-        34-38 class ShelfSuite
-        35-37 method ShelfSuite.test starts empty
-        40-40 class Size
-        42-42 class byName
-        42-42 method byName.show
-        44-44 method List.second
+        7-19 class Shelf: A row of items.
+        8-9 method Shelf.this
+        12-16 method Shelf.refill: Fetches more from the store room.
+        14-14 function refill.half
+        18-18 method Shelf.+
+        21-23 class Listener
+        22-22 method Listener.emptied
+        25-33 class Store
+        26-26 class Store.Count
+        28-28 method Store.double
+        30-32 class Store.cheapest
+        31-31 method cheapest.compare
+        35-39 class ShelfSuite
+        36-38 method ShelfSuite.test starts empty
+        41-41 class Size
+        43-43 class byName
+        43-43 method byName.show
+        45-45 method List.second
         """,
     )
 

@@ -59,8 +59,8 @@
 (named_label_statement (name) @label)
 [(return_statement) (exit_statement)] @return
 (throw_expression) @throw
-(break_statement) @break
-(continue_statement) @continue
+(break_statement (integer)? @label) @break
+(continue_statement (integer)? @label) @continue
 (goto_statement (name) @label) @goto
 
 ; Variables
