@@ -2,7 +2,7 @@
 
 import { Position, Range, Uri, workspace } from "vscode";
 import type * as lsp from "vscode-languageclient/node";
-import { toCellLine } from "./ipynb";
+import { toCellPosition } from "./ipynb";
 import { isNotebook, type NotebookTexts } from "./notebooks";
 import type { Answer, Result } from "./protocol";
 
@@ -29,8 +29,8 @@ export async function locate({ results, complete }: Answer, open: NotebookTexts)
     if (isNotebook(uri)) {
       const text = texts.get(uri.toString()) ?? (await read(uri));
       texts.set(uri.toString(), text);
-      const { cell, line } = toCellLine(text, result.selectionRange.start);
-      const start = new Position(line, 0);
+      const { cell, ...inCell } = toCellPosition(text, result.selectionRange.start);
+      const start = position(inCell);
       hits.push({ result, uri, cell, start, range: new Range(start, start) });
     } else {
       const range = new Range(position(result.range.start), position(result.range.end));

@@ -1,6 +1,6 @@
 /** The server sees a notebook as the text of its .ipynb file; the editor sees cells. */
 
-import { findNodeAtLocation, getLocation, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, getLocation, parse, parseTree } from "jsonc-parser";
 import type { Position } from "vscode-languageclient/node";
 
 export interface Cell {
@@ -9,9 +9,8 @@ export interface Cell {
   source: string;
 }
 
-export interface CellLine {
+export interface CellPosition extends Position {
   cell: number;
-  line: number;
 }
 
 /** A notebook without its outputs, one source line to a line, as Jupyter writes it. */
@@ -28,21 +27,33 @@ export function serialise(cells: Cell[]): string {
   return JSON.stringify(notebook, null, 1);
 }
 
-/** The source line that a position in the file holds; outside any source, the nearest top. */
-export function toCellLine(text: string, { line, character }: Position): CellLine {
+/** The place in a cell that a position in the file holds; outside any source, the nearest top. */
+export function toCellPosition(text: string, { line, character }: Position): CellPosition {
   const offset = text.split("\n", line).reduce((sum, row) => sum + row.length + 1, character);
-  const [section, cell, field, index] = getLocation(text, offset).path;
+  const { path, previousNode } = getLocation(text, offset);
+  const [section, index, field, piece] = path;
+  const cell = section === "cells" && typeof index === "number" ? index : 0;
+  if (field !== "source" || previousNode?.type !== "string") return { cell, line: 0, character: 0 };
+  // A source is a list of lines, or else one string that holds them all.
+  const before = end(parse(`${text.slice(previousNode.offset, offset)}"`) as string);
   return {
-    cell: section === "cells" && typeof cell === "number" ? cell : 0,
-    line: field === "source" && typeof index === "number" ? index : 0,
+    cell,
+    line: before.line + (typeof piece === "number" ? piece : 0),
+    character: before.character,
   };
 }
 
-/** The position in the file of the start of a source line. */
-export function toPosition(text: string, { cell, line }: CellLine): Position {
+/** The reverse, for text from `serialise`. */
+export function toFilePosition(text: string, { cell, line, character }: CellPosition): Position {
   const root = parseTree(text);
   const lines = root && findNodeAtLocation(root, ["cells", cell, "source"])?.children;
   const node = lines?.[line] ?? lines?.at(-1);
-  const rows = text.slice(0, node ? node.offset + 1 : 0).split("\n");
+  if (!node) return { line: 0, character: 0 };
+  const escaped = JSON.stringify((node.value as string).slice(0, character));
+  return end(text.slice(0, node.offset + escaped.length - 1));
+}
+
+function end(text: string): Position {
+  const rows = text.split("\n");
   return { line: rows.length - 1, character: rows.at(-1)?.length ?? 0 };
 }

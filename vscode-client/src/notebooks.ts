@@ -16,7 +16,7 @@ import {
   type Middleware,
   type TextDocumentPositionParams,
 } from "vscode-languageclient/node";
-import { serialise, toPosition } from "./ipynb";
+import { serialise, toFilePosition } from "./ipynb";
 
 /** The text that the server holds for each open notebook, by URI. */
 export type NotebookTexts = ReadonlyMap<string, string>;
@@ -71,13 +71,13 @@ export class NotebookSync {
 /** Where the server sees a position in a cell; undefined if the document is not a cell. */
 export function rawPosition(
   document: TextDocument,
-  { line }: Position,
+  { line, character }: Position,
 ): TextDocumentPositionParams | undefined {
   const cell = openNotebooks()
     .flatMap((notebook) => notebook.getCells())
     .find((cell) => cell.document === document);
   if (!cell) return undefined;
-  const position = toPosition(textOf(cell.notebook), { cell: cell.index, line });
+  const position = toFilePosition(textOf(cell.notebook), { cell: cell.index, line, character });
   return { textDocument: { uri: cell.notebook.uri.toString() }, position };
 }
 

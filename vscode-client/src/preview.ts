@@ -8,6 +8,7 @@ import {
   TabInputNotebook,
   TabInputText,
   TextEditorRevealType,
+  TextEditorSelectionChangeKind,
   ThemeColor,
   ViewColumn,
   window,
@@ -28,6 +29,10 @@ export class Preview {
     isWholeLine: true,
     backgroundColor: new ThemeColor("editor.rangeHighlightBackground"),
   });
+  private readonly clicks = window.onDidChangeTextEditorSelection(({ kind }) => {
+    this.clicked ||= kind === TextEditorSelectionChangeKind.Mouse;
+  });
+  private clicked = false;
   /** The editor on show, and how to scroll it back. */
   private shown?: { uri: Uri; scrollBack: () => Promise<void> | void };
   private wanted?: Hit;
@@ -41,14 +46,20 @@ export class Preview {
       .catch(() => undefined); // a file that cannot be shown is reported if it is chosen
   }
 
-  /** Puts the tabs and their scrolling back as they were. */
+  /** Puts the tabs and their scrolling back, unless the user left the list to go somewhere. */
   async undo(): Promise<void> {
-    await this.finish();
-    if (
-      this.shownFiles.size > 0 &&
-      this.activeTab >= 0 &&
-      this.column === window.tabGroups.activeTabGroup.viewColumn
-    ) {
+    this.wanted = undefined;
+    await this.queue;
+    this.highlight.dispose();
+    this.clicks.dispose();
+    if (!this.shown) return;
+
+    const active = window.tabGroups.activeTabGroup.activeTab;
+    const file = active && fileOf(active);
+    if (this.clicked || file !== this.shown.uri.toString()) return this.closeOurTabs(file);
+    await this.shown.scrollBack();
+    await this.closeOurTabs();
+    if (this.tabs()[this.activeTab]?.isActive === false) {
       await commands.executeCommand("workbench.action.openEditorAtIndex", this.activeTab);
     }
   }
@@ -66,14 +77,6 @@ export class Preview {
       const notebook = await workspace.openNotebookDocument(hit.uri);
       await commands.executeCommand("vscode.open", notebook.cellAt(hit.cell).document.uri, options);
     }
-  }
-
-  private async finish(): Promise<void> {
-    this.wanted = undefined;
-    await this.queue;
-    this.highlight.dispose();
-    await this.shown?.scrollBack();
-    await this.closeOurTabs();
   }
 
   private async reveal(hit: Hit): Promise<void> {

@@ -7,11 +7,13 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Browser, type Page } from "playwright-core";
 
 const CLIENT = path.resolve(__dirname, "..");
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.SENCS_E2E_PATIENCE_MS ?? 60_000);
+const START_PATIENCE_MS = 180_000;
 const FOLDERS = (process.env.PATH ?? "").split(path.delimiter);
 
 /** PATH as it is for a user who has never installed sencs. */
@@ -61,6 +63,7 @@ export class Editor {
   readonly env: NodeJS.ProcessEnv = {
     ...process.env,
     EXTENSIONS_GALLERY: "{}",
+    VSCODE_CLI: "1", // or a login shell's PATH would replace ours
     SENCS_CACHE_DIR: path.join(this.home, "cache"),
   };
   page!: Page;
@@ -70,6 +73,16 @@ export class Editor {
   constructor() {
     fs.cpSync(path.join(CLIENT, "test/sample"), this.project, { recursive: true });
     this.configure({});
+  }
+
+  /** A test that leaves a screenshot if it fails. */
+  test(name: string, steps: () => Promise<void>): void {
+    test(name, () =>
+      steps().catch(async (error: unknown) => {
+        await this.screenshot(`failed-${name.replace(/\W+/g, "-")}`);
+        throw error;
+      }),
+    );
   }
 
   /** Writes a file below the test's own folder, and returns its path. */
@@ -84,7 +97,10 @@ export class Editor {
 
   /** Replaces the user's settings. */
   configure(settings: object): void {
-    this.write("data/User/settings.json", { ...QUIET, ...settings });
+    // code-server is a remote window, where settings that name paths belong to the machine.
+    for (const scope of ["User", "Machine"]) {
+      this.write(`data/${scope}/settings.json`, { ...QUIET, ...settings });
+    }
   }
 
   async start(target: Record<string, string> = { folder: this.project }): Promise<void> {
@@ -108,7 +124,7 @@ export class Editor {
     createInterface({ input: server.stdout }).on("line", (line) => {
       url ??= /listening on (http:\S+)/.exec(line)?.[1];
     });
-    await eventually(() => assert.ok(url, "code-server did not start"));
+    await eventually(() => assert.ok(url, "code-server did not start"), START_PATIENCE_MS);
 
     this.browser = await chromium.launch({
       executablePath: which("chromium", "chromium-browser", "google-chrome"),
@@ -116,7 +132,7 @@ export class Editor {
     this.page = await this.browser.newPage({ viewport: { width: 1200, height: 760 } });
     this.page.setDefaultTimeout(PATIENCE_MS);
     await this.page.goto(`${url ?? ""}?${new URLSearchParams(target).toString()}`);
-    await this.statusItem.waitFor();
+    await this.statusItem.waitFor({ timeout: START_PATIENCE_MS });
   }
 
   async stop(): Promise<void> {
@@ -184,8 +200,8 @@ export class Editor {
   async quickOpen(text: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.input.fill(text);
-    await this.firstRow(new RegExp(text.replace(/^>|:\d+$/g, "")));
-    await this.page.keyboard.press("Enter");
+    const name = text.replace(/^>|:\d+$/g, "");
+    await this.rows.locator(".highlight").getByText(name, { exact: true }).first().click();
   }
 
   /** Waits for these tabs: `*` marks the active one of a group and `~` a preview tab. */

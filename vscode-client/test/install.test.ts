@@ -1,14 +1,14 @@
 /** The first run of a user who has only Python. This downloads the server's dependencies. */
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after } from "node:test";
 import { Editor, eventually, PATH_WITHOUT_SENCS } from "./editor";
 
 const INSTALL_PATIENCE_MS = 600_000;
 const editor = new Editor();
 after(() => editor.stop());
 
-test("one click installs the server, and search works", async () => {
+editor.test("one click installs the server, and search works", async () => {
   editor.env.PATH = PATH_WITHOUT_SENCS;
   await editor.start();
   const install = editor.notification(/not installed yet/).getByRole("button", { name: "Install" });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { after, before, beforeEach, test } from "node:test";
+import { after, before, beforeEach } from "node:test";
 import type { Answer } from "../src/protocol";
 import { Editor, eventually, which } from "./editor";
 
@@ -27,13 +27,16 @@ before(async () => {
 after(() => editor.stop());
 beforeEach(async () => {
   await editor.leave("Escape");
-  await editor.quickOpen(">View: Close All Editors");
-  await editor.tabs();
+  await eventually(async () => {
+    await press("Control+k");
+    await press("Control+w");
+    assert.equal(await editor.page.locator(".tab").count(), 0);
+  });
 });
 
-test("rows stand in the server's order", async () => {
+editor.test("rows stand in the server's order", async () => {
   // "price" spells the start of one name, which a quick-pick would sort to the top.
-  for (const query of ["price", "retry a failed request"]) {
+  for (const query of ["price", "retry a failed request, doubling the delay"]) {
     const json = execFileSync("sencs", ["search", "--json", "-k", "5", query, editor.project], {
       env: editor.env,
       encoding: "utf8",
@@ -53,7 +56,7 @@ test("rows stand in the server's order", async () => {
   await editor.screenshot("search");
 });
 
-test("Enter jumps to the name, and the next search starts from the last", async () => {
+editor.test("Enter jumps to the name, and the next search starts from the last", async () => {
   await editor.search("add the bearer token", /^Client.authorise/);
   await editor.leave("Enter");
   await editor.tabs("*network.py");
@@ -62,7 +65,7 @@ test("Enter jumps to the name, and the next search starts from the last", async 
   assert.equal(await editor.input.inputValue(), "add the bearer token");
 });
 
-test("Enter straight after typing waits for the new answer", async () => {
+editor.test("Enter straight after typing waits for the new answer", async () => {
   await editor.search("add the bearer token", /^Client.authorise/);
   await editor.input.fill("check an email address");
   await editor.leave("Enter");
@@ -70,7 +73,7 @@ test("Enter straight after typing waits for the new answer", async () => {
   await editor.cursor(/Ln 2, Col 17/);
 });
 
-test("a search starts from the selection", async () => {
+editor.test("a search starts from the selection", async () => {
   await editor.quickOpen("basket.py:20");
   await editor.cursor(/Ln 20,/);
   await press("Shift+End");
@@ -80,44 +83,56 @@ test("a search starts from the selection", async () => {
   await editor.firstRow(/^apply_coupon/);
 });
 
-test("rows are previewed, and Escape puts back the tabs, the cursor and the scrolling", async () => {
-  await editor.quickOpen("ledger.py:90");
-  await editor.cursor(/Ln 90,/);
-  await editor.search("audit balance", /^audit_balance/);
-  await editor.leave("Escape");
-  await editor.page.locator(".explorer-item", { hasText: "basket.py" }).click();
-  await editor.tabs("ledger.py", "*~basket.py");
-  await editor.page.locator(".tab", { hasText: "ledger.py" }).click();
-  await eventually(async () => assert.ok((await lineNumbers()).includes(90)));
-  const top = await topLine();
+editor.test(
+  "rows are previewed, and Escape puts back the tabs, the cursor and the scrolling",
+  async () => {
+    await editor.quickOpen("ledger.py:90");
+    await editor.cursor(/Ln 90,/);
+    await editor.search("audit balance", /^audit_balance/);
+    await editor.leave("Escape");
+    await editor.page.locator(".explorer-item", { hasText: "basket.py" }).click();
+    await editor.tabs("ledger.py", "*~basket.py");
+    await editor.page.locator(".tab", { hasText: "ledger.py" }).click();
+    await eventually(async () => assert.ok((await lineNumbers()).includes(90)));
+    const top = await topLine();
 
-  await editor.search("audit balance", /^audit_balance/);
-  await eventually(async () => assert.ok((await lineNumbers()).includes(204)));
-  await editor.search("check an email address", /^looksLikeEmail/);
-  await editor.tabs("ledger.py", "*forms.ts", "~basket.py");
-  await editor.search("audit balance", /^audit_balance/);
-  await editor.tabs("*ledger.py", "~basket.py");
-  await editor.search("coupon discount", /^apply_coupon/);
-  await editor.tabs("ledger.py", "*~basket.py");
-  await editor.search("add the bearer token", /^Client.authorise/);
-  await editor.tabs("ledger.py", "~basket.py", "*network.py");
-  await editor.leave("Escape");
+    await editor.search("audit balance", /^audit_balance/);
+    await eventually(async () => assert.ok((await lineNumbers()).includes(204)));
+    await editor.search("check an email address", /^looksLikeEmail/);
+    await editor.tabs("ledger.py", "*forms.ts", "~basket.py");
+    await editor.search("audit balance", /^audit_balance/);
+    await editor.tabs("*ledger.py", "~basket.py");
+    await editor.search("coupon discount", /^apply_coupon/);
+    await editor.tabs("ledger.py", "*~basket.py");
+    await editor.search("add the bearer token", /^Client.authorise/);
+    await editor.tabs("ledger.py", "~basket.py", "*network.py");
+    await editor.leave("Escape");
 
-  await editor.tabs("*ledger.py", "~basket.py");
-  await editor.cursor(/Ln 90, Col 1/);
-  await eventually(async () => assert.equal(await topLine(), top));
+    await editor.tabs("*ledger.py", "~basket.py");
+    await editor.cursor(/Ln 90, Col 1/);
+    await eventually(async () => assert.equal(await topLine(), top));
+    await press("ArrowDown");
+    await editor.cursor(/Ln 91,/);
+  },
+);
+
+editor.test("a click in the previewed code stays there", async () => {
+  await editor.search("retry a failed request, doubling the delay", /^with_backoff/);
+  await editor.page.locator(".view-line span span", { hasText: "sleep" }).click();
+  await editor.input.waitFor({ state: "hidden" });
   await press("ArrowDown");
-  await editor.cursor(/Ln 91,/);
+  await editor.cursor(/Ln 33,/);
+  await editor.tabs("*~network.py");
 });
 
-test("the button opens a result to the side", async () => {
+editor.test("the button opens a result to the side", async () => {
   await editor.quickOpen("basket.py");
   await editor.search("check an email address", /^looksLikeEmail/);
   await editor.rows.first().getByLabel("Open to the side").click();
   await editor.tabs("*basket.py", "*forms.ts");
 });
 
-test("an unsaved function is found, and is gone once the edit is dropped", async () => {
+editor.test("an unsaved function is found, and is gone once the edit is dropped", async () => {
   await editor.quickOpen("basket.py");
   await editor.tabs("*basket.py");
   await press("Control+End");
@@ -130,17 +145,17 @@ test("an unsaved function is found, and is gone once the edit is dropped", async
   await editor.search("wrap a parcel as a gift", /^(?!gift_wrap_parcel).+/);
 });
 
-test("filters narrow a search, and an empty list says why", async () => {
+editor.test("filters narrow a search, and an empty list says why", async () => {
   await editor.search("price lang:typescript", /^localAmount/);
   assert.ok((await editor.rowTexts()).every((row) => row.includes("web/forms.ts")));
   await editor.search("price path:nowhere/", /^No results. Check the lang:, kind: and path:/);
 });
 
-test("code that looks like an icon stays text", async () => {
+editor.test("code that looks like an icon stays text", async () => {
   await editor.search("format cents for the shelf", /^price_tag .* such as \$\(alert\) 4.99/);
 });
 
-test("the context menu finds similar code", async () => {
+editor.test("the context menu finds similar code", async () => {
   await editor.quickOpen("network.py");
   await editor.page
     .locator(".view-line span span", { hasText: "with_backoff" })
@@ -157,13 +172,13 @@ test("the context menu finds similar code", async () => {
   await editor.screenshot("similar");
 });
 
-test("Go to Symbol in Workspace is left alone", async () => {
+editor.test("Go to Symbol in Workspace is left alone", async () => {
   await press("F1");
   await editor.input.fill("#coupon");
   await editor.firstRow(/^No matching workspace symbols/);
 });
 
-test("the status item leads to skipped files and to a rebuild", async () => {
+editor.test("the status item leads to skipped files and to a rebuild", async () => {
   await editor.statusItem.click();
   await editor.rows.getByText("Rebuild index").waitFor();
   await editor.screenshot("status");
@@ -178,21 +193,30 @@ test("the status item leads to skipped files and to a rebuild", async () => {
   assert.equal(await editor.notification(/sencs/).count(), 0);
 });
 
-test("a notebook's result opens at its cell and line, and unsaved cells are searched", async () => {
-  const found = /^monthly_revenue · sales.ipynb, cell 3:4/;
-  await editor.search("average revenue of each month", found);
-  await editor.tabs("*~sales.ipynb");
-  await editor.leave("Enter");
-  await editor.tabs("*sales.ipynb");
-  await editor.cursor(/Ln 4,/);
-  await press("Control+End");
-  await editor.page.keyboard.insertText("def forecast_demand(sales): return sales[-1]");
-  await editor.search("forecast demand", /^forecast_demand · sales.ipynb, cell 3:7/);
-  await editor.screenshot("notebook");
-  await editor.search("average revenue of each month", found);
-  await editor.leave("Enter");
-  await editor.cursor(/Ln 4,/);
-  await editor.quickOpen(">sencs: Find similar code");
-  await editor.firstRow(/·/);
-  assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("monthly_revenue")));
-});
+editor.test(
+  "a notebook's result opens at its cell and line, and unsaved cells are searched",
+  async () => {
+    await editor.search(
+      "average revenue of each month",
+      /^monthly_revenue · sales.ipynb, cell 3:4/,
+    );
+    await editor.tabs("*~sales.ipynb");
+    await editor.leave("Enter");
+    await editor.tabs("*sales.ipynb");
+    await editor.cursor(/Ln 4, Col 5/);
+    await press("Control+Home");
+    await editor.page.keyboard.insertText("def forecast_demand(sales): return sales[-1]");
+    await press("Enter");
+    await editor.search("forecast demand", /^forecast_demand · sales.ipynb, cell 3:1/);
+    await editor.screenshot("notebook");
+    await editor.search(
+      "average revenue of each month",
+      /^monthly_revenue · sales.ipynb, cell 3:5/,
+    );
+    await editor.leave("Enter");
+    await editor.cursor(/Ln 5,/);
+    await editor.quickOpen(">sencs: Find similar code");
+    await editor.firstRow(/·/);
+    assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("monthly_revenue")));
+  },
+);

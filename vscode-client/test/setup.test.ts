@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import path from "node:path";
-import { after, before, test } from "node:test";
+import { after, before } from "node:test";
 import { Editor, PATH_WITHOUT_SENCS } from "./editor";
 
 const editor = new Editor();
@@ -18,6 +18,7 @@ before(async () => {
     PIP_CONFIG_FILE: "/dev/null",
     PIP_INDEX_URL: `http://127.0.0.1:${(unreachableIndex.address() as AddressInfo).port}`,
     PIP_EXTRA_INDEX_URL: "",
+    PIP_FIND_LINKS: "",
     PIP_RETRIES: "1",
   });
   await editor.start();
@@ -27,7 +28,7 @@ after(async () => {
   await editor.stop();
 });
 
-test("the offer to install comes once unasked, and again on a search", async () => {
+editor.test("the offer to install comes once unasked, and again on a search", async () => {
   const offer = editor.notification(/on your PATH is version 0.0.3.*Install it/);
   await offer.getByRole("button", { name: "Not now" }).click();
   await editor.page.reload();
@@ -38,7 +39,7 @@ test("the offer to install comes once unasked, and again on a search", async () 
   await offer.waitFor();
 });
 
-test("without the network, installing says so", async () => {
+editor.test("without the network, installing says so", async () => {
   await editor.page.getByRole("button", { name: "Install", exact: true }).click();
   await editor.notification(/Installing sencs/).waitFor();
   await editor.notification(/could not reach its package index/).waitFor();
@@ -46,14 +47,15 @@ test("without the network, installing says so", async () => {
   await editor.screenshot("no-network");
 });
 
-test("without a fit Python, installing says so", async () => {
+editor.test("without a fit Python, installing says so", async () => {
   editor.configure({ "sencs.python": "/no/python", "sencs.path": "/no/sencs" });
   await editor.notification(/names \/no\/sencs, which does not run as sencs/).waitFor();
   await editor.quickOpen(">sencs: Install server");
   await editor.notification(/names \/no\/python, which is not Python 3.11 or newer/).waitFor();
 });
 
-test("a setting that names the wrong version says so", async () => {
+editor.test("a setting that names the wrong version says so", async () => {
+  await editor.quickOpen(">Notifications: Clear All Notifications");
   editor.configure({ "sencs.path": oldSencs });
   await editor.notification(/which is sencs 0.0.3. Point it at sencs \d/).waitFor();
   await editor.screenshot("wrong-version");

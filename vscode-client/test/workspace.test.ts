@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { after, before, beforeEach, test } from "node:test";
+import { after, before, beforeEach } from "node:test";
 import { Editor, eventually, which } from "./editor";
 
 const editor = new Editor();
@@ -37,27 +37,27 @@ before(async () => {
 after(() => editor.stop());
 beforeEach(() => editor.leave("Escape"));
 
-test("an untrusted project cannot name the program or the model", async () => {
+editor.test("an untrusted project cannot name the program or the model", async () => {
   await editor.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor();
   await editor.status(/Ready/);
   await editor.search("shuffle a deck", /^shuffleDeck · project\/src\/util.ts:1/);
   assert.equal(fs.existsSync(marker), false);
 });
 
-test("each result opens in its own root", async () => {
+editor.test("each result opens in its own root", async () => {
   await editor.search("brew espresso", /^brewEspresso · café #1%\/src\/util.ts:3/);
   await editor.leave("Enter");
   await editor.cursor(/Ln 3, Col 17/);
   await editor.page.locator(".view-line", { hasText: "brewEspresso" }).waitFor();
 });
 
-test("a root added later is searched", async () => {
+editor.test("a root added later is searched", async () => {
   writeWorkspace("project", "café #1%", "中文");
   await editor.page.locator(".explorer-item", { hasText: "中文" }).waitFor();
   await editor.search("steep tea", /^steepTea · 中文\/src\/util.ts:1/);
 });
 
-test("a crashed server comes back, and knows the unsaved edits", async () => {
+editor.test("a crashed server comes back, and knows the unsaved edits", async () => {
   await editor.quickOpen("basket.py");
   await editor.page.locator(".view-line", { hasText: "Basket:" }).waitFor();
   await editor.page.keyboard.insertText("def gift_wrap_parcel(parcel): pass\n");
@@ -65,7 +65,7 @@ test("a crashed server comes back, and knows the unsaved edits", async () => {
   await editor.search("wrap a parcel as a gift", /^gift_wrap_parcel/);
 });
 
-test("a server that keeps crashing is reported, and can be restarted", async () => {
+editor.test("a server that keeps crashing is reported, and can be restarted", async () => {
   for (let again = 0; again < 3; again++) await crash();
   process.kill(serverPid(), "SIGKILL");
   await editor.status(/server stopped/);
