@@ -20,11 +20,16 @@ from itertools import cycle
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import psutil
 
 from benchmarks.client import SENCS, Daemon, environment
 from benchmarks.quality import folders, function_queries, gather
+from sencs.engine import Engine
+from sencs.ranking.candidates import CANDIDATES, first_stage
+from sencs.ranking.query import read_query
+from sencs.results import Filters
 
 QUERIES = 100
 EDITS = 20
@@ -39,6 +44,7 @@ ROWS = {
     "warm": ("Start to a complete answer, warm cache", "s", "semble ready"),
     "partial": ("Start to a first result, empty cache", "s", None),
     "query": ("Query, median", "ms", "semble query"),
+    "first stage": ("First stage alone, in process, median", "ms", "semble query"),
     "query p95": ("Query, 95th percentile", "ms", None),
     "edit": ("Edit of 2,000 lines, then a query that sees it", "ms", None),
     "busy p95": ("Query during indexing, 95th percentile", "ms", None),
@@ -69,6 +75,7 @@ def measure_sencs(root: Path, queries: Sequence[str]) -> Figures:
         cache = Path(first)
         figures = _cold(root, cache) | _impatient(root, Path(second), queries)
         figures |= _warm(root, cache, queries)
+        figures["first stage"] = _first_stage(root, cache, queries)
         command = [*SENCS, "search", queries[0], str(root)]
         run = partial(subprocess.check_output, command, env=environment(cache))
         return figures | {"command": _timed(run)}
@@ -179,6 +186,18 @@ def _warm(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
         times = [_timed(partial(daemon.query, query)) for query in queries]
         edit = median(_edits(daemon, root))
     return {"warm": warm, "query": median(times), "query p95": _p95(times), "edit": edit}
+
+
+def _first_stage(root: Path, cache: Path, queries: Sequence[str]) -> float:
+    """A client cannot tell the stages apart, so this one figure reaches into the engine."""
+    with patch.dict(os.environ, environment(cache)), Engine([root], watch=False) as engine:
+        engine.wait()
+        with engine._searching(10, Filters()) as (ranker, snapshot, _):
+
+            def find(text: str) -> None:
+                first_stage(snapshot, read_query(ranker._encoder, snapshot, text), CANDIDATES)
+
+            return median(_timed(partial(find, query)) for query in queries)
 
 
 def _edits(daemon: Daemon, root: Path) -> Iterator[float]:

@@ -21,10 +21,11 @@ def shared_root(tmp_path_factory):
         f"web/retry{n}.test.ts": f"function retryRequestWithBackoff{n}() {{ retryRequest({n}); }}\n"
         for n in range(60)
     }
+    others = {"web/get.ts": "".join(f"function sendRequest{n}() {{}}\n" for n in range(10))}
     foreign = {
         "shop/stock.py": "def restock(shelf):\n    # 检查库存, затем склад\n    shelf.fill()\n"
     }
-    return write(tmp_path_factory.mktemp("project"), FILES | tests | foreign)
+    return write(tmp_path_factory.mktemp("project"), FILES | tests | others | foreign)
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

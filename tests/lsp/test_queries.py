@@ -38,7 +38,7 @@ async def test_status_needs_no_params(client):
     status = await client.request("codeSearch/status", None)
     assert status.pop("units") >= 66
     assert status.pop("encoded") >= 66
-    assert status == {"state": "ready", "files": 64, "pending": 0, "skipped": [], "degraded": []}
+    assert status == {"state": "ready", "files": 65, "pending": 0, "skipped": [], "degraded": []}
 
 
 async def test_the_default_limit_is_twenty(client):
@@ -61,8 +61,8 @@ async def test_filters(client, query, params, field, expected):
 
 
 async def test_filters_apply_before_the_cut(client):
-    results = await client.results("retry request or date", limit=3, paths=["!*.test.ts"])
-    assert len(results) == 3
+    results = await client.results("retry request with backoff", limit=10, paths=["!*.test.ts"])
+    assert len(results) == 10
     assert not any(result["uri"].endswith(".test.ts") for result in results)
 
 

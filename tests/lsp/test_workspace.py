@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -46,6 +48,16 @@ async def test_uris_keep_the_link_through_which_the_root_was_opened(root, tmp_pa
         assert (await client.results("parse a date"))[0]["uri"] == (link / "shop/dates.py").as_uri()
         client.open(link / "shop/cart.py", UNSAVED)
         assert (await client.names("feed the axolotl"))[0] == "feed_axolotl"
+
+
+async def test_a_notebook_result_points_into_the_json(root, cache):
+    cell = {"cell_type": "code", "source": ["import zoo\n", *UNSAVED.splitlines(keepends=True)]}
+    metadata = {"language_info": {"name": "python"}}
+    text = json.dumps({"cells": [cell], "metadata": metadata, "nbformat": 4}, indent=1)
+    async with daemon(write(root, {"tank.ipynb": text}), cache=cache) as client:
+        best = (await client.results("feed the axolotl"))[0]
+        assert best["uri"] == (root / "tank.ipynb").as_uri()
+        assert "def feed_axolotl" in text.split("\n")[best["selectionRange"]["start"]["line"]]
 
 
 async def test_roots_come_and_go(tmp_path, cache):

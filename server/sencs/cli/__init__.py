@@ -1,15 +1,20 @@
 """The `sencs` command. What is slow to import is imported by the subcommand that needs it."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 
-from sencs.cli.arguments import parse
+from sencs.cli.arguments import FAILED, parse
+from sencs.cli.terminal import warn
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Start-up is mostly imports, which leave no garbage and have no use for a pool of BLAS threads.
+    gc.set_threshold(50_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         arguments = parse(argv)
         from sencs.cli.commands import run
@@ -22,4 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes stdout once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except OSError as error:
+        warn(str(error))
+        return FAILED
     return status

@@ -146,9 +146,9 @@ def _limit(text: str) -> int:
 def _existing(text: str) -> Path:
     try:
         Path(text).stat()
+        return Path(text).resolve()
     except OSError as error:
         raise ArgumentTypeError(f"{text}: {error.strerror}") from None
-    return Path(text).resolve()
 
 
 def _place(text: str) -> tuple[Path, int]:

@@ -1,5 +1,6 @@
 """`sencs serve`: from the first byte on stdin to the exit status."""
 
+import gc
 import json
 from contextlib import suppress
 from itertools import chain
@@ -27,4 +28,5 @@ def serve(model: Path | None) -> int:
 
     from sencs.lsp.server import Server
 
+    gc.freeze()  # or each full collection walks the types of LSP again, in the middle of a query
     return Server(session, model).run(chain([first], bodies), outgoing)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 from sencs.engine import Engine, EngineError
@@ -59,14 +58,15 @@ class Session:
     def similar(self, raw: object) -> Json:
         path, limit = params.document(raw), params.limit(raw)
         line, character = params.position(raw)
-        status = self.engine.status()
-        if status.state == "error":
-            raise EngineError(status.message)
-        answer = Answer([], complete=status.state == "ready")
+        state = self.engine.status().state
+        answer = Answer([], complete=state == "ready")
         if path and line < len(lines := source_lines(self.engine, path)):
             column = self.encoding.column(lines[line], character)
-            with suppress(EngineError):  # a cursor where there is no code is not a mistake
+            try:
                 answer = self.engine.similar(path, line, column, limit)
+            except EngineError:
+                if state == "error":  # otherwise the cursor is merely where there is no code
+                    raise
         return answer_json(answer, self.engine, self.encoding)
 
     def close(self) -> None:
