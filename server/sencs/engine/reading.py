@@ -29,6 +29,8 @@ def is_candidate(name: str) -> bool:
 def read(root: Path, name: str, fingerprint: Fingerprint) -> tuple[Record, Job | None]:
     """There is no job for a file that is skipped, or that turns out not to be source."""
     record, path = Record(name, fingerprint), f"{root}/{name}"
+    if name.endswith("/"):
+        return record._replace(skipped="a folder that cannot be read", lasting=False), None
     if not _is_named_source(name) and not _has_shebang(path):
         return record, None
     try:

@@ -43,7 +43,7 @@ def distinct_roots(roots: Sequence[Path]) -> list[Path]:
 def check_root(root: Path) -> None:
     if not root.is_dir():
         raise RootError(f"{root} is not a folder")
-    if not os.access(root, os.R_OK | os.X_OK):
+    if not _is_readable(root):
         raise RootError(f"{root} cannot be read")
     if _is_vast(root) and not (root / SENCSIGNORE).exists():
         raise RootError(
@@ -53,7 +53,7 @@ def check_root(root: Path) -> None:
 
 
 def list_files(root: Path) -> list[str]:
-    """The names that count, sorted. Some may be links, or gone: git lists those too."""
+    """The names that count, sorted. Some may be links, unreadable folders, or gone."""
     rules = _rules(SENCSIGNORE, root)
     names = {name for name in _list(root, "", rules) if not rules.ignores(name)}
     names.update(list(_brought_back(root, names, rules)))
@@ -100,11 +100,13 @@ def _list(root: Path, folder: str, rules: Rules) -> Iterator[str]:
         name = folder + name
         if not os.path.isdir(f"{root}/{name}"):
             yield name
+        elif not _is_readable(root / name):
+            yield f"{name}/"
         elif _is_nested_project(root, f"{name}/"):
             yield from _list(root, f"{name}/", rules)
     if not listed:
         for name in _walk(root, folder, rules, into_repositories=False):
-            if name[-1] != "/":
+            if name[-1] != "/" or not _is_readable(f"{root}/{name}"):
                 yield name
             elif git.is_repository(root / name):
                 yield from _list(root, name, rules)
@@ -183,6 +185,10 @@ def _rules(filename: str, root: Path) -> Rules:
     """Rules from above the root apply too, unless they would exclude the root itself."""
     rules = Rules(filename, _top(root), root)
     return Rules(filename, root, root) if rules.ignores("") else rules
+
+
+def _is_readable(folder: Path | str) -> bool:
+    return os.access(folder, os.R_OK | os.X_OK)
 
 
 def _is_vast(folder: Path) -> bool:

@@ -35,7 +35,7 @@ def fingerprint(path: str) -> Fingerprint | None:
         return (0,)  # reading it will say why
     except OSError:
         return None
-    if stat.S_ISDIR(status.st_mode):
+    if stat.S_ISDIR(status.st_mode) and not path.endswith("/"):
         return None
     now, changed = time.time_ns(), max(status.st_mtime_ns, status.st_ctime_ns)
     tick = 20_000_000 if changed % 1_000_000_000 else 2_000_000_000

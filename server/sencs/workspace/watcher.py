@@ -96,7 +96,7 @@ class Watcher:
                 continue
             elif name.endswith((GITIGNORE, SENCSIGNORE)):
                 self._outdated = True
-            elif f"{name}/" in self._folders or Path(path).is_dir():
+            elif name == "." or f"{name}/" in self._folders or Path(path).is_dir():
                 self._outdated |= change != Change.modified
             else:
                 names.add(name)

@@ -1,0 +1,84 @@
+import pytest
+
+from sencs.engine import Engine, EngineError
+from sencs.results import Filters
+from tests.engine.project import QUERIES, commit, fresh, function, module, modules
+from tests.lsp.client import PATIENCE, daemon, write
+
+
+@pytest.fixture
+def engine(root):
+    commit(write(root, modules(3) | {".gitignore": "ignored/"}))
+    with Engine([root], watch=False) as engine:
+        assert engine.wait(PATIENCE)
+        yield engine
+
+
+def names(engine, query, **options):
+    return [result.name for result in engine.search(query, **options).results]
+
+
+async def test_typing_is_seen_at_once_and_never_reaches_the_cache(root, cache):
+    path = write(root, modules(3)) / "part0/file0.py"
+    async with daemon(root, cache=cache) as client:
+        encoded = (await client.status())["encoded"]
+        client.open(path, module(0))
+        client.change(path, function("feed_axolotl") + module(0))
+        assert (await client.names("feed axolotl"))[0] == "feed_axolotl"
+        assert (await client.status())["encoded"] == encoded + 1  # and not its neighbours
+
+        write(root, {"other.py": module(7)})
+        await client.request("codeSearch/rebuild", {})
+        await client.settled()
+        assert not any(b"axolotl" in f.read_bytes() for f in cache.rglob("*") if f.is_file())
+        client.close(path)
+        assert "feed_axolotl" not in await client.names("feed axolotl")
+
+
+def test_a_buffer_answers_as_it_will_once_saved(engine, root):
+    texts = {"part0/file0.py": module(50), "part1/file1.py": "", "new/unsaved.py": module(51)}
+    typed = fresh(root, QUERIES, {root / name: text for name, text in texts.items()})
+    assert typed == fresh(write(root, texts), QUERIES)
+
+
+def test_saving_a_buffer_encodes_nothing(engine, root):
+    engine.set_buffer(root / "new.py", function("feed_axolotl"))
+    before, encoded = engine.search("feed axolotl"), engine.status().encoded
+    write(root, {"new.py": function("feed_axolotl")})
+    engine.refresh()
+    assert engine.wait(PATIENCE)
+    assert (engine.search("feed axolotl"), engine.status().encoded) == (before, encoded)
+
+
+def test_a_buffer_outlasts_a_change_on_disk(engine, root):
+    engine.set_buffer(root / "part0/file0.py", module(0))
+    before = engine.search(QUERIES[0])
+    write(root, {"part0/file0.py": function("parse_header_on_disk")})
+    engine.refresh()
+    assert engine.wait(PATIENCE)
+    assert engine.search(QUERIES[0]) == before
+
+
+@pytest.mark.parametrize("name", ["ignored/a.py", "../outside.py", "notes.unknown", "a.min.js"])
+def test_a_buffer_counts_only_if_its_file_would(engine, root, name):
+    engine.set_buffer(root / name, function("feed_axolotl"))
+    assert "feed_axolotl" not in names(engine, "feed axolotl")
+    assert engine.text(root / name) == function("feed_axolotl")
+
+
+def test_filters_apply_to_buffers(engine, root):
+    engine.set_buffer(root / "web/pet.js", "class Axolotl { feed() { return '\ud83d'; } }")
+    for filters in (Filters(languages=("JavaScript",)), Filters(paths=("!*.py",))):
+        assert set(names(engine, "feed axolotl", filters=filters)) == {"Axolotl", "feed"}
+    assert names(engine, "axolotl", filters=Filters(kinds=("class",))) == ["Axolotl"]
+    assert "feed" not in names(engine, "feed axolotl", filters=Filters(folder=root / "part0"))
+
+
+def test_similar_starts_from_the_innermost_unit(engine, root):
+    path = root / "pet.py"
+    engine.set_buffer(path, "class Pet:\n    def feed(self):\n        return self.food\n")
+    near = [result.name for result in engine.similar(path, 2, limit=100).results]
+    assert "Pet" in near
+    assert "feed" not in near
+    with pytest.raises(EngineError, match="no code at line 10"):
+        engine.similar(path, 9)
