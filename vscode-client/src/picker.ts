@@ -1,6 +1,7 @@
 /** A list of results that previews the highlighted one and keeps up with the index. */
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { CancellationTokenSource, commands, window, type CancellationToken } from "vscode";
 import type { Hit, Hits } from "./hits";
 import { Preview } from "./preview";
@@ -114,14 +115,14 @@ export class Picker {
       const rows = hits.map((hit) => ({ ...hitRow(hit), alwaysShow: live }));
       return { rows: rows.length > 0 ? rows : [this.whyNone(question, complete)], complete };
     } catch (error) {
-      return {
-        rows: [messageRow("warning", messageOf(error), "sencs.showStatus")],
-        complete: false,
-      };
+      const healthy = ["ready", "indexing"].includes(this.server.condition.state);
+      const row = messageRow("warning", messageOf(error), healthy ? undefined : "sencs.showStatus");
+      return { rows: [row], complete: false };
     }
   }
 
   private setRows(rows: Row[], { keepPlace }: { keepPlace: boolean }): void {
+    if (keepPlace && isDeepStrictEqual(rows.map(wording), this.list.items.map(wording))) return;
     // New results from the index must not move the highlight off a row that the user went to.
     const [active] = this.list.activeItems;
     const moved = keepPlace && active !== this.list.items[0];
@@ -165,4 +166,8 @@ export class Picker {
     if (hit ?? command) this.list.hide();
     if (command) void this.closed.then(() => commands.executeCommand(command));
   }
+}
+
+function wording({ description, detail }: Row): unknown {
+  return [description, detail];
 }

@@ -75,7 +75,13 @@ export class Preview {
       editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
     } else {
       const notebook = await workspace.openNotebookDocument(hit.uri);
-      await commands.executeCommand("vscode.open", notebook.cellAt(hit.cell).document.uri, options);
+      // Opened by way of a cell, the tab would keep that cell's number in its title.
+      const editor = await window.showNotebookDocument(notebook, options);
+      const cell = notebook.cellAt(hit.cell).document.uri;
+      await commands.executeCommand("vscode.open", cell, {
+        ...options,
+        viewColumn: editor.viewColumn,
+      });
     }
   }
 

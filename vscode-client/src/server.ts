@@ -10,7 +10,12 @@ import {
   type Position,
   type TextDocument,
 } from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import {
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+  type StaticFeature,
+} from "vscode-languageclient/node";
 import { locate, type Hits } from "./hits";
 import { leaveNotebooksAlone, NotebookSync, rawPosition } from "./notebooks";
 import { NotInstalled, type Program } from "./program";
@@ -26,6 +31,14 @@ const STARTING: Condition = { state: "starting", message: "sencs is starting." }
 const STOPPED: Condition = {
   state: "stopped",
   message: "The sencs server stopped; the log says why.",
+};
+
+/** The status item shows the progress, which the library would show a second time. */
+const NO_PROGRESS: StaticFeature = {
+  fillClientCapabilities: (capabilities) => delete capabilities.window?.workDoneProgress,
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
 };
 
 export class Server {
@@ -57,7 +70,7 @@ export class Server {
   }
 
   stop(message: string): Promise<void> {
-    return this.enqueue(() => this.halt({ state: "idle", message }));
+    return this.enqueue(() => this.halt({ state: "starting", message }));
   }
 
   async search(query: string, token: CancellationToken): Promise<Hits> {
@@ -115,6 +128,7 @@ export class Server {
     const update = (condition: Condition) => {
       if (client === this.client) this.set(condition);
     };
+    client.registerFeature(NO_PROGRESS);
     client.onNotification(protocol.statusNotification, update);
     // After a crash the library starts the server again, unless it has crashed too often.
     client.onDidChangeState(({ newState }) => {

@@ -54,7 +54,7 @@ export class Setup {
         },
       );
       void window.showInformationMessage(
-        "sencs is installed. Press Ctrl+Alt+F and describe the code you are looking for.",
+        "sencs is installed. Press Ctrl+Alt+G and describe the code you are looking for.",
       );
     } catch (error) {
       if (!cancel.signal.aborted) {

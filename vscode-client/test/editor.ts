@@ -179,7 +179,7 @@ export class Editor {
   }
 
   async openSearch(): Promise<void> {
-    await this.page.keyboard.press("Control+Alt+f");
+    await this.page.keyboard.press("Control+Alt+g");
     await this.page.locator(".quick-input-title", { hasText: "Search code by" }).waitFor();
   }
 

@@ -35,8 +35,8 @@ beforeEach(async () => {
 });
 
 editor.test("rows stand in the server's order", async () => {
-  // "price" spells the start of one name, which a quick-pick would sort to the top.
-  for (const query of ["price", "retry a failed request, doubling the delay"]) {
+  // Several names start with "basket", and a quick-pick would sort those to the top.
+  for (const query of ["basket", "retry a failed request, doubling the delay"]) {
     const json = execFileSync("sencs", ["search", "--json", "-k", "5", query, editor.project], {
       env: editor.env,
       encoding: "utf8",
@@ -71,6 +71,20 @@ editor.test("Enter straight after typing waits for the new answer", async () => 
   await editor.leave("Enter");
   await editor.tabs("*forms.ts");
   await editor.cursor(/Ln 2, Col 17/);
+});
+
+editor.test("Go Back returns to where the search began", async () => {
+  await editor.quickOpen("ledger.py:90");
+  await editor.cursor(/Ln 90,/);
+  await editor.search("coupon discount", /^apply_coupon/);
+  await editor.tabs("ledger.py", "*~basket.py");
+  await editor.search("check an email address", /^looksLikeEmail/);
+  await editor.tabs("ledger.py", "*~forms.ts");
+  await editor.leave("Enter");
+  await editor.tabs("ledger.py", "*forms.ts");
+  await editor.quickOpen(">Go Back");
+  await editor.tabs("*ledger.py", "forms.ts");
+  await editor.cursor(/Ln 90,/);
 });
 
 editor.test("a search starts from the selection", async () => {
@@ -193,30 +207,20 @@ editor.test("the status item leads to skipped files and to a rebuild", async () 
   assert.equal(await editor.notification(/sencs/).count(), 0);
 });
 
-editor.test(
-  "a notebook's result opens at its cell and line, and unsaved cells are searched",
-  async () => {
-    await editor.search(
-      "average revenue of each month",
-      /^monthly_revenue · sales.ipynb, cell 3:4/,
-    );
-    await editor.tabs("*~sales.ipynb");
-    await editor.leave("Enter");
-    await editor.tabs("*sales.ipynb");
-    await editor.cursor(/Ln 4, Col 5/);
-    await press("Control+Home");
-    await editor.page.keyboard.insertText("def forecast_demand(sales): return sales[-1]");
-    await press("Enter");
-    await editor.search("forecast demand", /^forecast_demand · sales.ipynb, cell 3:1/);
-    await editor.screenshot("notebook");
-    await editor.search(
-      "average revenue of each month",
-      /^monthly_revenue · sales.ipynb, cell 3:5/,
-    );
-    await editor.leave("Enter");
-    await editor.cursor(/Ln 5,/);
-    await editor.quickOpen(">sencs: Find similar code");
-    await editor.firstRow(/·/);
-    assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("monthly_revenue")));
-  },
-);
+editor.test("a notebook's result opens at its name, and unsaved cells are searched", async () => {
+  await editor.search("average revenue of each month", /^monthly_revenue · sales.ipynb, cell 3:4/);
+  await editor.tabs("*~sales.ipynb");
+  await editor.leave("Enter");
+  await editor.tabs("*sales.ipynb");
+  const cell = editor.page.locator(".cell-editor-part .monaco-editor.focused");
+  await cell.waitFor();
+  await editor.page.keyboard.insertText("forecast_demand(sales): return sales[-1]\ndef ");
+  await editor.search("forecast demand", /^forecast_demand · sales.ipynb, cell 3:4/);
+  await editor.screenshot("notebook");
+  await editor.search("average revenue of each month", /^monthly_revenue · sales.ipynb, cell 3:5/);
+  await editor.leave("Escape");
+  await cell.waitFor();
+  await editor.quickOpen(">sencs: Find similar code");
+  await editor.firstRow(/·/);
+  assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("monthly_revenue")));
+});

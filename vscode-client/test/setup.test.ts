@@ -35,7 +35,7 @@ editor.test("the offer to install comes once unasked, and again on a search", as
   await editor.status(/version 0.0.3/);
   await editor.page.waitForTimeout(1000);
   assert.equal(await offer.count(), 0);
-  await editor.page.keyboard.press("Control+Alt+f");
+  await editor.page.keyboard.press("Control+Alt+g");
   await offer.waitFor();
 });
 
