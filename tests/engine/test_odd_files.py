@@ -1,6 +1,7 @@
 """One odd file never stops the rest."""
 
 import ctypes
+import json
 import os
 import random
 import resource
@@ -35,6 +36,12 @@ def test_huge_and_deep_files_under_a_cap_on_memory(root):
     assert "3 files, 3 skipped" in report
     for reason in ("line.py: has a line longer", "binary.c: binary", "huge.py: larger than"):
         assert reason in report
+
+
+def test_a_notebook_is_judged_by_its_code_and_not_its_pictures(root):
+    cell = {"cell_type": "code", "source": function("target"), "outputs": ["A" * (3 << 20)]}
+    answer, _ = search(write(root, {"plots.ipynb": json.dumps({"cells": [cell]})}), "target")
+    assert [result["name"] for result in answer["results"]] == ["target"]
 
 
 @pytest.mark.parametrize("in_git", [True, False])

@@ -98,8 +98,12 @@ async def test_workers_end_with_a_daemon_whose_stdin_closes_mid_index(root, cach
     assert all(map(is_gone, workers))
 
 
-async def test_an_idle_daemon_has_no_workers_no_sockets_and_writes_nothing(root, cache):
-    async with daemon(write(root, modules(5)), cache=cache) as client:
+async def test_an_idle_daemon_is_alone_and_offline_and_writes_nothing(root, cache, preamble):
+    env = preamble("""
+        NETWORK = ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname")
+        sys.addaudithook(lambda event, _: event in NETWORK and os._exit(1))
+    """)
+    async with daemon(write(root, modules(5)), cache=cache, env=env) as client:
         process = psutil.Process(client.process.pid)
 
         async def alone():

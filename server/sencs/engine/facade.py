@@ -17,6 +17,7 @@ from sencs.engine.errors import EngineError, describe
 from sencs.engine.pool import Pool
 from sencs.engine.reading import read_source
 from sencs.engine.root import Root
+from sencs.index import cache
 from sencs.index.layer import known_vectors
 from sencs.index.snapshot import Snapshot
 from sencs.ranking import Ranker
@@ -180,6 +181,7 @@ class Engine:
         try:
             if self._model:
                 self._model.ranker.load()
+            cache.prune()
         except Exception as error:  # whatever it is, status must tell of it
             self._error = describe(error)
         self._loading = False

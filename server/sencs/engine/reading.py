@@ -4,7 +4,7 @@ from pathlib import Path
 
 import xxhash
 
-from sencs.analysis import Language, detect
+from sencs.analysis import Language, authored, detect
 from sencs.engine.errors import EngineError
 from sencs.index.catalog import Record
 from sencs.worker import Job
@@ -16,7 +16,7 @@ _HEAD = 256  # enough for a shebang
 
 def read_source(path: Path) -> str:
     try:
-        return source.decode(source.read_bytes(str(path.resolve())))[0]
+        return _text(str(path.resolve()))[0]
     except (OSError, Unusable) as error:
         raise EngineError(f"{path}: {_reason(error)}") from error
 
@@ -34,7 +34,7 @@ def read(root: Path, name: str, fingerprint: Fingerprint) -> tuple[Record, Job |
     if not _is_named_source(name) and not _has_shebang(path):
         return record, None
     try:
-        text, replaced = source.decode(source.read_bytes(path))
+        text, replaced = _text(path)
         job = job_for(name, text)
     except (OSError, Unusable) as error:
         return record._replace(skipped=_reason(error), lasting=isinstance(error, Unusable)), None
@@ -49,12 +49,18 @@ def job_for(name: str, text: str) -> Job | None:
         raise Unusable(reason)
     if (language := detect(name, text[:_HEAD])) is None:
         return None
-    source.check_text(text)
+    source.check_text(authored(text, language))
     return Job(name, text, language, source.is_generated(text))
 
 
 def digest(text: str) -> str:
     return xxhash.xxh3_128_hexdigest(text.encode(errors="surrogatepass"))
+
+
+def _text(path: str) -> tuple[str, bool]:
+    language = detect(path)
+    limit = source.MAX_NOTEBOOK_BYTES if language and language.notebook else source.MAX_FILE_BYTES
+    return source.decode(source.read_bytes(path, limit))
 
 
 def _is_named_source(name: str) -> bool:
@@ -63,7 +69,7 @@ def _is_named_source(name: str) -> bool:
 
 def _has_shebang(path: str) -> bool:
     try:
-        return detect(path, source.decode(source.read_bytes(path, _HEAD))[0]) is not None
+        return detect(path, source.decode(source.read_bytes(path, head=_HEAD))[0]) is not None
     except (OSError, Unusable):
         return False
 

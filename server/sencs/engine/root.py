@@ -42,7 +42,7 @@ class Root:
         self.path = path  # as it was given, which is how results name it
         self.real = path.resolve()
         self.pending = 0
-        self.error: str | None = None
+        self.error: Exception | None = None
         self._on_change = on_change
         self._watch = watch
         self._watcher: Watcher | None = None
@@ -64,12 +64,14 @@ class Root:
     @property
     def busy(self) -> bool:
         with self._wake:
-            return self._next.awaited or self._current.awaited or self.pending > 0
+            awaited = self._next.awaited or self._current.awaited
+            return awaited or (self.pending > 0 and not self.error)
 
     @property
     def messages(self) -> list[str]:
         index, watcher = self._index, self._watcher
-        said = (self.error, index.problem, watcher and watcher.problem, index.notice)
+        error = self.error and describe(self.error)
+        said = (error, index.problem, watcher and watcher.problem, index.notice)
         return [message for message in (*said, self.view.trouble) if message]
 
     def name_of(self, path: Path) -> str | None:
@@ -113,7 +115,7 @@ class Root:
                     self._index.tidy()
                     self._on_change()
             except Exception as error:  # whatever it is, status must tell of it
-                self._finish(describe(error))
+                self._finish(error.with_traceback(None))
             finally:
                 self._index.release()
         self._index.close()
@@ -124,7 +126,8 @@ class Root:
         def called() -> bool:
             return self._stop.is_set() or self._next.everything or bool(self._next.names)
 
-        polling = self.error or (self._watcher and self._watcher.problem)
+        refused = isinstance(self.error, discovery.RootError)
+        polling = refused or (self._watcher and self._watcher.problem)
         least = _POLL_SECONDS if polling else _RESCAN_SECONDS
         rest = max(least, _REST_PER_SCAN * self._scan_seconds)
         with self._wake:
@@ -161,7 +164,7 @@ class Root:
         self.pending = pending
         self._on_change()
 
-    def _finish(self, error: str | None) -> None:
+    def _finish(self, error: Exception | None) -> None:
         if self._stop.is_set():
             return
         with self._wake:

@@ -44,7 +44,9 @@ def save(folder: Path, layer: Layer) -> str:
         start = file.tell()
         write(marshal.dumps((table, list(map(tuple, segment.files)), list(layer.digests)), 4))
         write(start.to_bytes(8))
-    return partial.replace(folder / f"{checksum.hexdigest()}{_SUFFIX}").stem
+    with suppress(PermissionError):  # on Windows, the same base may be there already, mapped
+        partial.replace(folder / f"{checksum.hexdigest()}{_SUFFIX}")
+    return checksum.hexdigest()
 
 
 def load(folder: Path, name: str) -> Layer:

@@ -142,14 +142,14 @@ class PersistentIndex:
     def _save(self, pending: int) -> None:
         if self._is_written():
             return
-        if not self.claim():
+        if not self.claim() and self._unwritten:
             self.problem = "another process holds the cache, so changes are kept in memory"
-        elif self._writing:
+        if self._writing:
             self._attempt(lambda store: self._write(store, pending))
 
     def _write(self, store: Store, pending: int) -> None:
         self._read(store)
-        if self._head.pending != self._pending:
+        if self._head.pending not in (0, self._pending):
             self.notice = self.notice or _RESUMED.format(self._root)
         records = self.catalog.records
         kept = {name for name in self._unwritten if name in records and records[name].lasting}
@@ -200,7 +200,6 @@ class PersistentIndex:
             self.notice = _REPAIRED.format(self._root)
         if not existed:
             cache.note_root(self._folder, self._root)
-            cache.prune()
         return self._store
 
     def _disconnect(self) -> None:

@@ -192,7 +192,10 @@ def _is_readable(folder: Path | str) -> bool:
 
 
 def _is_vast(folder: Path) -> bool:
-    return folder == folder.parent or Path.home().resolve().is_relative_to(folder)
+    with suppress(RuntimeError):  # a container's user may have no home
+        if Path.home().resolve().is_relative_to(folder):
+            return True
+    return folder == folder.parent
 
 
 def _check_count(root: Path, count: int) -> None:

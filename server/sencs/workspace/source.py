@@ -8,6 +8,7 @@ import time
 import webencodings
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
+MAX_NOTEBOOK_BYTES = 16 * 1024 * 1024  # mostly pictures; its code is held to MAX_FILE_BYTES
 MAX_LINE_LENGTH = 100_000
 
 _LONG_LINE = 1_000
@@ -45,7 +46,7 @@ def fingerprint(path: str) -> Fingerprint | None:
     return (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
 
 
-def read_bytes(path: str, head: int | None = None) -> bytes:
+def read_bytes(path: str, limit: int = MAX_FILE_BYTES, *, head: int | None = None) -> bytes:
     """A regular file's content, or only its head. Never follows a link or waits on a pipe."""
     status = os.lstat(path)
     if stat.S_ISLNK(status.st_mode):
@@ -53,7 +54,7 @@ def read_bytes(path: str, head: int | None = None) -> bytes:
     if not stat.S_ISREG(status.st_mode):
         raise Unusable("not a regular file")
     if head is None:
-        _check_size(status.st_size)
+        _check_size(status.st_size, limit)
     with open(path, "rb", opener=lambda name, flags: os.open(name, flags | _OPEN_FLAGS)) as file:
         return file.read(head or status.st_size)
 
@@ -83,7 +84,7 @@ def is_generated(text: str) -> bool:
 
 def check_text(text: str) -> None:
     """Refuses text that is not code written by a person."""
-    _check_size(len(text))
+    _check_size(len(text), MAX_FILE_BYTES)
     if text.count("\0", 0, 8192) > 2:  # source does hold the odd NUL, in a string
         raise Unusable("binary data")
     if _BUNDLED.search(text, 0, 512) or _BUNDLED.search(text, text.rfind("\n", 0, -2) + 1):
@@ -95,6 +96,6 @@ def check_text(text: str) -> None:
         raise Unusable(f"minified: nearly all of it is in lines over {_LONG_LINE:,} characters")
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise Unusable(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Unusable(f"larger than the limit of {limit >> 20} MiB")
