@@ -38,19 +38,25 @@ def analyse_folder(
     return units, raised, seconds
 
 
-def is_found(target: str, units: dict[str, list[Unit]]) -> bool:
-    """Whether a function with a graph ends on the target's last line and starts on its first.
+def is_found(target: str, units: dict[str, list[Unit]], checkout: Path) -> bool:
+    """Whether a function with a graph starts on the target's first line and ends with its code.
 
     Targets may leave out decorators, so the first line may be any from there down to the name.
+    Some in Scala run on over blank lines and comments, to the start of the next definition.
     """
     path, _, lines = target.rpartition(":")
     first, last = (int(line) - 1 for line in lines.split("-"))
+    text = (checkout / path).read_text("utf-8").split("\n")
     return any(
         unit.sequence
         and unit.range.line <= first <= unit.selection.line
-        and unit.range.end_line == last
+        and (unit.range.end_line == last or is_gap(text[unit.range.end_line + 1 : last]))
         for unit in units.get(path, [])
     )
+
+
+def is_gap(lines: list[str]) -> bool:
+    return bool(lines) and all(line.strip()[:1] in ("", "/", "*") for line in lines)
 
 
 def main() -> None:
@@ -66,9 +72,10 @@ def main() -> None:
         repo, language = row["repo"], row["language"]
         if arguments.repo and repo not in arguments.repo:
             continue
-        units, raised, seconds = analyse_folder(arguments.checkouts / repo, row["root"], language)
+        checkout = arguments.checkouts / repo
+        units, raised, seconds = analyse_folder(checkout, row["root"], language)
         targets = {function["targets"] for function in functions if function["repo"] == repo}
-        missed = sorted(target for target in targets if not is_found(target, units))
+        missed = sorted(target for target in targets if not is_found(target, units, checkout))
         found, count = len(targets) - len(missed), sum(map(len, units.values()))
         print(
             f"{language:<12}{repo:<13}{found:>3}/{len(targets):<3}{found / len(targets):>6.0%}"

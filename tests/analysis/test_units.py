@@ -1,15 +1,15 @@
 """What holds in every language."""
 
-import random
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from tree_sitter import Parser, QueryCursor
 
-from sencs.analysis import Span, analyse, detect, outline
-from sencs.analysis.graph import MAX_STATEMENTS
+from sencs.analysis import Span, analyse, captures, detect, outline
+from sencs.analysis.flow import MAX_STATEMENTS
 from tests.analysis.check import FIXTURES, graph_of, units_of
 
 each_fixture = pytest.mark.parametrize(
@@ -69,14 +69,18 @@ def test_line_ends_do_not_matter(path, line_end):
 
 
 @each_fixture
-def test_half_typed_code_gives_units_inside_the_file(path):
-    text, language, rng = path.read_text("utf-8"), detect(path.name), random.Random(0)
-    for _ in range(40):
-        start = rng.randrange(len(text))
-        broken = text[:start] + text[start + rng.randrange(80) :]
-        for unit in analyse(broken, path.name, language):
-            assert unit.range[:2] <= unit.selection[:2] <= unit.range[2:]
-            assert unit.range.end_line <= broken.count("\n")
+def test_a_query_captures_only_what_it_matches(path):
+    # tree-sitter may hand over the captures of a pattern that then fails; split such a pattern.
+    language = detect(path.name)
+    grammar, query = captures._compile(language.grammar, language.queries)
+    root = Parser(grammar).parse(path.read_bytes()).root_node
+    captured = [QueryCursor(query).captures(root)]
+    matched = [found for _, found in QueryCursor(query).matches(root)]
+    first, second = (
+        {(name, node.id) for found in results for name, nodes in found.items() for node in nodes}
+        for results in (captured, matched)
+    )
+    assert first == second
 
 
 def test_columns_are_code_points():

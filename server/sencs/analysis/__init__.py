@@ -1,9 +1,9 @@
 """Text in, units and dependence graphs out. No I/O on the user's files, and no state."""
 
+from sencs.analysis.files import analyse, authored, graph_at
 from sencs.analysis.graph import Edge, Graph, Node
 from sencs.analysis.registry import LANGUAGES, Language, detect
 from sencs.analysis.unit import Span, Unit
-from sencs.analysis.units import analyse, graph_at
 
 VERSION = 1  # raised when the same text gives other units, so that indexes are built again
 
@@ -17,6 +17,7 @@ __all__ = [
     "Span",
     "Unit",
     "analyse",
+    "authored",
     "detect",
     "graph_at",
 ]

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from sencs.analysis.flow import EXIT, Flow
+from sencs.analysis.masks import Extent
 from sencs.analysis.outline import Definition
-from sencs.analysis.source import Source
+from sencs.analysis.source import Source, find_variables
 
-_RECEIVERS = (b"this", b"self")  # variables of every method, declared or not
+_RECEIVERS = frozenset((b"this", b"self"))  # variables of every method, declared or not
 
 Uses = list[list[tuple[int, bytes]]]  # for each node, who reads what it writes, in source order
 
@@ -33,6 +34,7 @@ def control_dependents(flow: Flow) -> list[list[int]]:
             for after in following:
                 decided |= dominators[after]
             dependents[node] += _bits(decided & ~dominators[node])
+    dependents[0].sort()
     return dependents
 
 
@@ -56,48 +58,59 @@ def _post_dominators(successors: list[list[int]]) -> list[int]:
 def data_dependents(flow: Flow, source: Source) -> Uses:
     """For each node, the uses that its definitions reach."""
     statements = flow.statements
-    variables = set(_RECEIVERS)
-    declared = []
+    declared = [mark.defs for _, mark in statements]
     for node, (_, mark) in enumerate(statements):
-        defs = mark.defs
-        if node and isinstance(mark, Definition):
-            defs = [source.code[start:end] for start, end in mark.names]
-        variables.update(defs)
-        declared.append(defs)
+        if node and type(mark) is Definition:
+            declared[node] = [source.code[start:end] for start, end in mark.names]
+    variables = _RECEIVERS.union(*declared)
 
     writers: list[int] = []  # the node of each definition
     of_variable = dict.fromkeys(variables, 0)
-    made, written = [], []
+    written = []
+    made = [0] * len(statements)
     for node, (_, mark) in enumerate(statements):
-        names = variables.intersection(declared[node] + mark.updates)
-        bits = 0
-        for name in names:
-            bit = 1 << len(writers)
-            of_variable[name] |= bit
-            bits |= bit
-            writers.append(node)
-        made.append(bits)
-        written.append(names)
-    kept = [~sum(map(of_variable.__getitem__, names)) for names in written]
+        if declared[node] or mark.updates:
+            for name in variables.intersection(declared[node] + mark.updates):
+                bit = 1 << len(writers)
+                of_variable[name] |= bit
+                made[node] |= bit
+                writers.append(node)
+                written.append(name)
+    kept = [-1] * len(statements)
+    for node, name in zip(writers, written, strict=True):
+        kept[node] &= ~of_variable[name]
     reaching = _reaching(flow, made, kept)
 
     uses: Uses = [[] for _ in statements]
-    for node in range(1, len(statements)):
+    for node in range(1, len(statements) if writers else 0):
         extents, mark = statements[node]
-        if isinstance(mark, Definition):  # a nested function reads what it closes over
-            read = variables.intersection(source.reads(mark.start, mark.end))
-            read.difference_update(mark.defs, declared[node])
+        if type(mark) is Definition:  # a nested function reads what it closes over
+            read = variables.intersection(source.reads([(mark.start, mark.end)]))
+            read = read.difference(mark.defs, declared[node])
         else:
-            read = set()
-            for start, end in extents:
-                read |= variables.intersection(source.reads(start, end))
+            read = variables.intersection(source.reads(extents))
+        # `for (i = 0; i < n; i++)` reads its own `i`, or one that its body wrote.
+        own = read.intersection(mark.defs)
+        if own:
+            own &= _initialised(extents[0], source)
         for name in sorted(read):
-            # `for (i = 0; i < n; i++)` reads its own `i`, or one that its body wrote.
-            counter = name in mark.updates and name in mark.defs and mark.kind == "loop"
-            for definition in _bits(reaching[node] & of_variable[name]):
-                if not counter or writers[definition] > node:
-                    uses[writers[definition]].append((node, name))
+            definitions = reaching[node] & of_variable[name]
+            while definitions:
+                latest = definitions.bit_length() - 1
+                definitions ^= 1 << latest
+                writer = writers[latest]
+                if name not in own or mark.start < statements[writer][1].start < mark.end:
+                    uses[writer].append((node, name))
+    for value, node in flow.values:
+        uses[value] = sorted({*uses[value], (node, next(iter(declared[node]), b"value"))})
     return uses
+
+
+def _initialised(header: Extent, source: Source) -> set[bytes]:
+    """The words before a header's first `;` that are not read there."""
+    start, end = header[0], source.variables.find(b";", *header)
+    words = set(find_variables(source.variables, start, end)) if end > start else set()
+    return words.difference(source.reads([(start, end)])) if words else words
 
 
 def _reaching(flow: Flow, made: list[int], kept: list[int]) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from sencs.analysis.captures import Extent
+from sencs.analysis.masks import Extent
 from sencs.analysis.source import Source
 
 _MAX_SUMMARY = 300
@@ -11,17 +11,22 @@ _MAX_SUMMARY = 300
 _QUOTED = re.compile(r"""[a-zA-Z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 _MARGIN = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|\*+(?!/)|#+|--\[=*\[|--+|=begin|=end)[ \t]?", re.M)
 _CLOSER = re.compile(r"(?:\*/|^[ \t]*\]=*\])[ \t]*$", re.M)
-_LEAD = re.compile(r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview)\b|\W*$)")
-_SECTION = re.compile(r"[@\\]\w|:\w[^:]*:(?!`)|- \w+( \w+)?:|```|>>>|<(?:param|returns|remarks)")
+_LEAD = re.compile(r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview)\b|\W*$|[=#]+ )")
+_SECTION = re.compile(
+    r"[@\\](?![acp] |ref )\w|:\w[^:]*:(?!`)|- \w+( \w+)?:|```|>>>|<(?:param|returns|remarks)"
+)
 _MARKUP = re.compile(
     r"\{@\w+\s+#?([^}]*)\}"  # {@link Name}
     r"""|<\w+ (?:cref|name|langword)="([^"]*)"\s*/>"""  # <see cref="Name"/>
-    r"|\[([^\]]+)\]\([^)]*\)"  # [text](address)
+    r"|\[`?([^\]`]+)(?:`?\](?:\([^)]*\)|\[[^]]*\])|`\])"  # [text](address) and [`Name`]
     r"|(?::[\w:]+:)?`+~?([^`]*)`+"  # `code` and :role:`code`
     r"|\*\*([^*]+)\*\*"
+    r"|\B\+([\w.:?]+)\+\B"  # +name+
+    r"|[@\\](?:[acp]|ref) "  # @p name
     r"|</?(?:summary|para|p|c|code|b|i|em|tt|strong|br|a|see|pre|inheritdoc)\b[^>]*>"
 )
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?=\s)|。")
+_is_space = re.compile(rb"\s*+").fullmatch
 _BOILERPLATE = re.compile(rb"(?i)^#!|copyright|spdx-|licensed|-\*-|frozen_string_literal")
 
 
@@ -53,7 +58,7 @@ class Comments:
 
     def opening(self, taken: set[Extent]) -> list[Extent]:
         """The file's own doc: a run before any code that is neither a licence nor taken."""
-        for start, end in self._runs:
+        for start, end in self._runs[:10]:
             if self._source.code[:start].replace(b"<?php", b"").strip() or (start, end) in taken:
                 break
             if not _BOILERPLATE.search(self._source.data[start:end]):
@@ -62,7 +67,7 @@ class Comments:
 
     def _opens_line(self, offset: int) -> bool:
         source = self._source
-        return not source.data[source.line_starts[source.line(offset)] : offset].strip()
+        return bool(_is_space(source.data, source.line_starts[source.line(offset)], offset))
 
     def _adjoins(self, end: int, start: int, blank_lines: int = 0) -> bool:
         between = self._source.data[end : min(start, end + 200)]
@@ -86,6 +91,6 @@ def summary(doc: str) -> str:
             break
         if line:
             lines.append(line)
-    text = " ".join(_MARKUP.sub(r"\1\2\3\4\5", " ".join(lines)).split())
+    text = " ".join(_MARKUP.sub(r"\1\2\3\4\5\6", " ".join(lines)).split())
     end = _SENTENCE_END.search(text)
     return (text[: end.end()] if end else text)[:_MAX_SUMMARY]

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sencs.analysis.captures import Extent
+from sencs.analysis.masks import Extent
 from sencs.analysis.outline import ARMS, BLOCKS, COMPOUNDS, JUMPS, Definition, Mark
 from sencs.analysis.source import Source, find_word
 
 EXIT = -1
+MAX_STATEMENTS = 500  # a longer function is read in source order, each statement under the entry
 
 _PARTS = frozenset((*BLOCKS, *ARMS))
-_SIMPLE = frozenset(("statement", *BLOCKS, *JUMPS))
+_PLAIN = frozenset(("statement", *BLOCKS))
+_SIMPLE = frozenset((*_PLAIN, *JUMPS))
+_VALUED = frozenset(("if", "switch", "match", "try", "loop.forever"))
 _INLINE = frozenset(("closure", "label", *JUMPS))  # these stay in the text of their statement
 _LOOPS = frozenset(kind for kind in COMPOUNDS if kind.startswith("loop"))
 
@@ -19,11 +22,8 @@ _LOOPS = frozenset(kind for kind in COMPOUNDS if kind.startswith("loop"))
 _Steps = Iterator[Mark]
 
 
-class Statement(NamedTuple):
-    """A node of the flow graph: its text, and the mark that knows what it writes."""
-
-    extents: list[Extent]
-    mark: Mark
+# A node of the flow graph: its text, and the mark that knows what it writes.
+Statement = tuple[list[Extent], Mark]
 
 
 class Flow(NamedTuple):
@@ -31,6 +31,7 @@ class Flow(NamedTuple):
 
     statements: list[Statement]
     successors: list[list[int]]
+    values: list[tuple[int, int]]  # the end of an arm, and the statement that takes its value
     straight: bool  # each statement leads to the next and nowhere else
 
 
@@ -66,6 +67,7 @@ class _Builder:
         self.targets: list[_Target] = []
         self.labels: dict[bytes, int] = {}
         self.gotos: list[_Jump] = []
+        self.values: list[tuple[int, int]] = []
 
     def build(self, function: Definition) -> Flow:
         body = function.body
@@ -73,8 +75,12 @@ class _Builder:
         stack: list[_Steps] = [iter([body] if body else [])]
         while stack:
             for mark in stack[-1]:
-                if mark.kind == "statement" and not mark.children:
-                    self.add_if_worded(mark, [(mark.start, mark.end)])
+                if mark.kind in _PLAIN and not mark.children:
+                    if find_word(self.code, mark.start, mark.end):
+                        self.add(mark, [(mark.start, mark.end)])
+                elif mark.kind in _PLAIN and mark.is_block:
+                    stack.append(iter(mark.children))
+                    break
                 elif steps := self.steps(mark):
                     stack.append(steps)
                     break
@@ -85,8 +91,8 @@ class _Builder:
         for goto in self.gotos:
             target = self.labels.get(goto.label or b"", count)
             self.link(goto.origins, target if target < count else EXIT)
-        straight = all(after == [n] for n, after in enumerate(self.successors[:-1], 1))
-        return Flow(self.statements, self.successors, straight and self.successors[-1] == [EXIT])
+        straight = self.successors == [[node] for node in range(1, count)] + [[EXIT]]
+        return Flow(self.statements, self.successors, self.values, straight)
 
     def steps(self, mark: Mark) -> _Steps | None:
         kind = mark.kind
@@ -103,6 +109,7 @@ class _Builder:
         if kind == "with" or kind in ARMS:
             return self.headed(mark)
         if kind == "label":
+            self.labels.pop(self.word(mark), None)  # the latest label is the last key
             self.labels[self.word(mark)] = len(self.statements)
         else:
             body = mark.body if isinstance(mark, Definition) else None
@@ -112,12 +119,19 @@ class _Builder:
     def simple(self, mark: Mark) -> _Steps:
         """A block or a statement. An `if` or a `match` inside a statement runs before the rest."""
         children = mark.children
-        if mark.is_block or (children and not self.worded(_around(mark, children))):
+        if children and not self.worded(_around(mark, children)):
             yield from children
             return
         nested = [child for child in children if child.kind not in _INLINE]
-        yield from nested
+        values = []
+        for child in nested:
+            yield child
+            if child.kind in _VALUED:
+                values += [end for end in self.ends if self.has_value(end)]
+        node = len(self.statements)
         self.add_if_worded(mark, _around(mark, nested))
+        if values and node < len(self.statements):
+            self.values += [(value, node) for value in values]
         for child in children:
             if child.kind in JUMPS:  # as in `x or return`: it may not be taken
                 self.jump(_Jump(child.kind, self.label(child), self.ends))
@@ -134,12 +148,12 @@ class _Builder:
         parts = _parts(mark)
         test = self.header(mark, parts)
         yield from _only(parts, "then")
-        done = self.ends
+        done = [*self.ends]
         for arm in _only(parts, "elif"):
             self.ends = [test]
             test = len(self.statements)
             yield arm
-            done = done + self.ends
+            done += self.ends
         self.ends = [test]
         yield from _only(parts, "else")
         self.ends = done + self.ends
@@ -178,15 +192,17 @@ class _Builder:
     def attempt(self, mark: Mark) -> _Steps:
         parts = _parts(mark)
         handlers, cleanup = _only(parts, "catch"), _only(parts, "finally")
-        start = self.header(mark, parts)
+        if not parts or parts[0].start > mark.start:  # Ruby's `def ... rescue` has no header
+            self.header(mark, parts)
+        start = self.ends
         leaving = _Target(JUMPS if cleanup else (), intercepts=True)
         thrown = _Target(("throw",) if handlers else (), intercepts=True)
         self.targets += [leaving, thrown]
         yield from _only(parts, "then")
         self.targets.pop()
-        unharmed, handled = self.ends, []
+        unharmed, handled, harmed = self.ends, [], start + thrown.origins("throw")
         for handler in handlers:
-            self.ends = [start, *thrown.origins("throw")]
+            self.ends = harmed
             yield handler
             handled += self.ends
         self.ends = unharmed
@@ -201,19 +217,22 @@ class _Builder:
             self.ends = []
 
     def open(self, mark: Mark, stops: tuple[str, ...]) -> _Target:
-        here = len(self.statements)
-        before = next((name for name, node in self.labels.items() if node == here), None)
+        before = next(reversed(self.labels), None)
+        if before is not None and self.labels[before] != len(self.statements):
+            before = None
         target = _Target(stops, self.label(mark) or before)
         self.targets.append(target)
         return target
 
     def jump(self, jump: _Jump) -> None:
+        """A label names the statement to leave or, as in `break 2`, counts up to it."""
+        label, level = jump.label, 0
         for target in reversed(self.targets):
-            if jump.kind in target.stops and (
-                target.intercepts or jump.label in (None, target.label)
-            ):
-                target.jumps.append(jump)
-                return
+            if jump.kind in target.stops:
+                level += 1
+                if target.intercepts or label in (None, target.label, b"%d" % level):
+                    target.jumps.append(jump)
+                    return
         if jump.kind == "goto":
             self.gotos.append(jump)
         else:
@@ -231,22 +250,29 @@ class _Builder:
 
     def add(self, mark: Mark, extents: list[Extent]) -> int:
         node = len(self.statements)
-        self.statements.append(Statement(extents, mark))
+        self.statements.append((extents, mark))
         self.successors.append([])
-        self.link(self.ends, node)
+        for origin in self.ends if node <= MAX_STATEMENTS else ():
+            self.successors[origin].append(node)
         self.ends = [node]
         return node
 
     def link(self, origins: list[int], target: int) -> None:
         for origin in origins:
-            if target not in self.successors[origin]:
-                self.successors[origin].append(target)
+            self.successors[origin].append(target)
 
     def worded(self, extents: list[Extent]) -> bool:
         for start, end in extents:  # noqa: SIM110 (a generator costs more than the search)
             if find_word(self.code, start, end):
                 return True
         return False
+
+    def has_value(self, node: int) -> bool:
+        """A plain statement has a value, as has Rust's `break x` or Java's `yield x`."""
+        mark = self.statements[node][1]
+        if mark.kind == "break":
+            return not self.label(mark) and b" " in self.code[mark.start : mark.end].rstrip(b" ;")
+        return mark.kind in _PLAIN
 
     def label(self, mark: Mark) -> bytes | None:
         return next((self.word(c) for c in mark.children if c.kind == "label"), None)

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from sencs.analysis.dependence import Uses, control_dependents, data_dependents
-from sencs.analysis.flow import Flow, Statement, flow
+from sencs.analysis.flow import MAX_STATEMENTS, Flow, Statement, flow
 from sencs.analysis.outline import Definition
 from sencs.analysis.source import Source
 from sencs.analysis.unit import CONTROL_EDGE, DATA_EDGE
 
-MAX_STATEMENTS = 500  # a longer function is read in source order, each statement under the entry
 ENCODED_EDGES = 40  # each gives a marker and a word at least, and the encoder reads 80 of those
 _MAX_TEXT = 1000  # bytes of one statement, which is more than the encoder reads
 
@@ -46,7 +45,7 @@ def graph(name: str, function: Definition, source: Source) -> Graph:
     control, data = _dependents(paths, source)
     nodes, edges = [], []
     for node, statement in enumerate(paths.statements):
-        start, end = statement.extents[0]
+        start, end = statement[0][0]
         line = source.line(end - len(source.code[start:end].lstrip()))
         nodes.append(Node(node, line, _text(statement, source).decode()))
         edges += [Edge(node, target, "control", None) for target in control[node]]
@@ -77,8 +76,10 @@ def _serialise(
         if not seen[node]:
             seen[node] = True
             pieces.append(_text(statements[node], source))
-            stack += [(target, DATA_EDGE, name) for target, name in reversed(data[node])]
-            stack += [(target, CONTROL_EDGE, b"") for target in reversed(control[node])]
+            for target, name in reversed(data[node]):
+                stack.append((target, DATA_EDGE, name))
+            for target in reversed(control[node]):
+                stack.append((target, CONTROL_EDGE, b""))
         elif variable:
             pieces.append(variable)
         elif marker:
@@ -88,7 +89,7 @@ def _serialise(
 
 def _text(statement: Statement, source: Source) -> bytes:
     words = []
-    for start, end in statement.extents:
+    for start, end in statement[0]:
         words += source.code[start:end].split()
-    text = b" ".join(words).rstrip(b" {:;")
+    text = b" ".join(words).rstrip(b" {:;").lstrip(b"} ")
     return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT].decode("utf-8", "ignore").encode()

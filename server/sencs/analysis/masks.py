@@ -1,19 +1,37 @@
 """What a parser is shown in place of text that would confuse it. Every offset stays the same."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+Extent = tuple[int, int]  # a start and an end, in bytes
 Mask = Callable[[bytes], bytes]
 
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 _RUST_ITEM_MACRO = re.compile(rb"\n(?!macro_rules)\w++!(?= \{\n\s*+(?:/// |#\[|pub\b|impl\b|fn ))")
+_MAGIC = re.compile(rb"^[ \t]*+[%!](?![ =]).*", re.MULTILINE)
+_SCRIPT = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<script\b(?:"[^"\n]*+"|[^<>])*+>(.*?)(?:</script|\Z)""", re.DOTALL
+)
+_KOTLIN_GUARD = re.compile(rb"(\n[ \t]*+!?is [\w.<>*?]++)( if\b(?s:.{1,300}?))(?= ->)")
+_KOTLIN_WHERE = re.compile(rb"where\b(?!\s++\w++ *:)")
+_KOTLIN_ACCESSOR_NOTE = re.compile(rb"@\w++(?:\([^()\n]*+\))?(?=\s++get\(\))")
+_KOTLIN_ANNOTATION_CLASS = re.compile(rb"annotation(?= class )")
+_CSHARP_BRANCH = re.compile(rb"(?<=[;}])\s++#[ \t]*+el(?:se|if)\b.*")
 _BATS_TEST = re.compile(rb"""(@test ["'])(.{1,300})["'] (?=\{)""")
 
 
 def blank(text: bytes | bytearray) -> bytes:
     """Spaces, on the same lines."""
     return bytes(text.translate(_SPACES))
+
+
+def cover(data: bytes, extents: Iterable[Extent], mask: Mask = blank) -> bytes:
+    """Masks only the extents."""
+    covered, masked = bytearray(data), mask(data)
+    for start, end in extents:
+        covered[start:end] = masked[start:end]
+    return bytes(covered)
 
 
 def fill(text: bytes | bytearray) -> bytes:
@@ -24,6 +42,33 @@ def fill(text: bytes | bytearray) -> bytes:
 def rust_macros(data: bytes) -> bytes:
     """Makes `cfg_unix! { fn f() {} }` a block, so that the items in it are parsed."""
     return _RUST_ITEM_MACRO.sub(lambda macro: blank(macro[0]), data)
+
+
+def markup(data: bytes) -> bytes:
+    """Hides all of a component but its script blocks."""
+    shown = bytearray(blank(data))
+    for script in _SCRIPT.finditer(data):
+        if script[1]:
+            shown[script.start(1) : script.end(1)] = script[1]
+    return bytes(shown)
+
+
+def magics(data: bytes) -> bytes:
+    """Hides a notebook's `%magic` and `!shell` lines."""
+    return _MAGIC.sub(lambda line: blank(line[0]), data)
+
+
+def kotlin_gaps(data: bytes) -> bytes:
+    """Hides what the grammar misreads: `when` guards, `where` as a name and some annotations."""
+    data = _KOTLIN_GUARD.sub(lambda guard: guard[1] + blank(guard[2]), data)
+    data = _KOTLIN_WHERE.sub(lambda word: fill(word[0]), data)
+    data = _KOTLIN_ANNOTATION_CLASS.sub(b"public    ", data)
+    return _KOTLIN_ACCESSOR_NOTE.sub(lambda note: blank(note[0]), data)
+
+
+def csharp_branches(data: bytes) -> bytes:
+    """The grammar skips an #else. After whole statements, it is joined to the branch before."""
+    return _CSHARP_BRANCH.sub(lambda line: blank(line[0]), data)
 
 
 def bats_tests(data: bytes) -> bytes:

@@ -1,10 +1,10 @@
 """Nests a file's captures by their extents, into an outline that no longer knows its language."""
 
-import re
 from collections.abc import Iterator
 
-from sencs.analysis.captures import Captures, Extent
-from sencs.analysis.source import Source, find_word
+from sencs.analysis.captures import Captures
+from sencs.analysis.masks import Extent
+from sencs.analysis.source import Source, find_variables, find_word
 
 DEFINITIONS = ("prototype", "function", "class", "extension", "namespace")
 BLOCKS = ("body", "else", "finally", "then")
@@ -22,8 +22,9 @@ MAX_NESTING = 32  # a definition inside more than this many others is part of it
 
 _STATEMENT = _ORDER.index("statement")
 _FIRST_LEAF = len(_ORDER)
+# Outside a function there is no graph, and only these matter.
+_OUTLINES = [kind in (*DEFINITIONS, "body", "name", "owner", "doc") for kind in _KINDS]
 _GROUP = {kind: group for group in (BLOCKS[1:], DEFINITIONS, ARMS, COMPOUNDS) for kind in group}
-_find_variables = re.compile(rb"(?<![\w.@\x80-\xff])[A-Za-z_@\x80-\xff][\w@\x80-\xff]*").findall
 
 
 class Mark:
@@ -71,15 +72,20 @@ def outline(source: Source, captures: Captures) -> list[Definition]:
             if stack.pop() is scope:
                 scope = scope.parent or scope
             top = stack[-1]
+        if scope.kind != "function" and not _OUTLINES[rank]:
+            continue
         kind = _KINDS[rank]
         if rank >= _FIRST_LEAF:
             _attach(kind, start, end, stack, scope, source)
             continue
-        if top.start == start and top.end == end:
+        if top.end == end and top.start == start:
             if top.kind == "statement":  # a more exact capture takes its place
                 stack.pop()
                 top = stack[-1]
                 top.children.pop()
+            elif kind == "closure" and top is scope.body:  # the lambda is the function itself
+                top.defs = scope.defs
+                continue
             elif top.kind in _GROUP.get(kind, ()):
                 continue
         if _STATEMENT < rank <= _STATEMENT + len(DEFINITIONS):
@@ -116,7 +122,7 @@ def _attach(
     kind: str, start: int, end: int, stack: list[Mark], scope: Definition, source: Source
 ) -> None:
     if kind == "def":
-        stack[-1].defs += _find_variables(source.variables[start:end])
+        stack[-1].defs += find_variables(source.variables[start:end])
     elif kind == "update":
         if variable := find_word(source.variables, start, end):
             _updater(stack, scope).updates.append(variable[0])
@@ -145,7 +151,7 @@ def _updater(stack: list[Mark], scope: Definition) -> Mark:
 def _events(source: Source, captures: Captures) -> list[tuple[int, int, int]]:
     events = list(_whole_definitions(source, captures))
     for rank, kind in enumerate(_KINDS):
-        if kind not in DEFINITIONS:
+        if kind in captures and kind not in DEFINITIONS:
             events += [(start, -end, rank) for start, end in captures[kind] if start < end]
     events.sort()
     return events

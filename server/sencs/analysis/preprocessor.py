@@ -11,20 +11,32 @@ _LONGEST_CHECKED = 4000  # bytes; a longer branch of an #if is taken to hold who
 _ARGUMENTS = rb"(?:\((?:[^()\n]|\([^()\n]{0,200}+\)){0,200}+\))"
 _MACRO = rb"[A-Z_](?<!\w.)[A-Z0-9_]{2,}+\b"
 _CALL = _MACRO + _ARGUMENTS + rb"?+"
+_TEST = rb"\n(?=[A-Z])[A-Z_]{0,20}(?:TEST|SCENARIO)\w{0,40}\("
+ATTRIBUTES = rb"\n[ \t]*+(%s(?: %s){0,4})(?= \w|\n[ \t]*+\w)" % (_CALL, _CALL)
 _TYPE = rb"(?:~|(?!const ?[*&])[\w:]++(?=<|[\s*&]++[A-Za-z_~]))"
+
+
+def _as_loop(call: bytes | bytearray) -> bytes:
+    return b"for(;%s;)" % fill(call[7:])
+
 
 # Each pattern's first group is replaced.
 _RULES = [
     (re.compile(pattern), replace)
     for pattern, replace in (
         # TEST_CASE("a title") {
-        (rb"\n(?=[A-Z])[A-Z_]{0,20}(?:TEST|SCENARIO)\w{0,40}\((.+)\)(?=\s*+\{)", fill),
+        (rb'%s"[^"\n]*+"(, ?".*")\)' % _TEST, blank),
+        (rb'%s(".*") *+\)' % _TEST, fill),
+        # list_foreach(item, list) {
+        (rb"\n[ \t]++((?=\w{0,40}(?i:for_?each))\w++%s) \{" % _ARGUMENTS, _as_loop),
         # DECLARE(int) f(
         (rb"\n(%s%s)(?=\s++[a-z]\w*+\()" % (_MACRO, _ARGUMENTS), fill),
         # BEGIN_NAMESPACE, alone on its line
         (rb"\n[ \t]*+(%s)(?=\n(?!\s*+(?:[^\w\s#/}]|[a-z]\w*+\()))" % _CALL, blank),
         # EXPORT int f(
         (rb"(%s(?:[ \n]++%s){0,4})[ \n]++%s" % (_CALL, _CALL, _TYPE), blank),
+        # CONSTEXPR Name(int a) : a_(a) {
+        (rb"(%s) \w++\([^;{}]{0,300}?\)(?: noexcept)?\s++: \w++[({]" % _MACRO, blank),
         # class EXPORT Name {
         (rb" (?:(?<=class )|(?<=struct ))(%s) \w++\s*+(?:[:{]|final)" % _CALL, blank),
         # int WINAPI f(

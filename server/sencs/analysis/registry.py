@@ -1,7 +1,7 @@
 """The languages that sencs reads, and which of them a file is written in."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sencs.analysis import masks, preprocessor
 
@@ -11,12 +11,16 @@ class Language:
     """A way to read files. Dialects with their own grammar, such as TSX, share a name."""
 
     name: str
+    files: str  # suffixes and whole names, spaced
     grammar: str = ""  # "x" is tree_sitter_x.language, and "x.y" is tree_sitter_x.language_y
     queries: tuple[str, ...] = ()  # files in languages/, joined in this order
-    files: tuple[str, ...] = ()  # suffixes and whole names
-    interpreters: tuple[str, ...] = ()  # as a shebang names them, without a version
+    interpreters: str = ""  # as a shebang names them, without a version
+    mask: masks.Mask | None = None  # hides from the parser what would confuse it
+    decorators: bytes = b""  # its first group is masked text that belongs to the next definition
+    keywords: str = ""  # matches the words that open a block, in groups named for their closers
+    notebook: bool = False  # the code lies in the cells of a JSON document
+    headings: bool = False  # cut into sections at Markdown headings
     prose: bool = False  # stays out of code results
-    mask: masks.Mask | None = None
 
     @property
     def parsed(self) -> bool:
@@ -24,51 +28,159 @@ class Language:
         return bool(self.grammar)
 
 
-def _row(
-    name: str, grammar: str, queries: str, files: str, run: str = "", mask: masks.Mask | None = None
-) -> Language:
-    return Language(
-        name, grammar, tuple(queries.split()), tuple(files.split()), tuple(run.split()), mask=mask
-    )
+_PYTHON = Language("python", ".py .pyi .pyw", "python", ("python",), "python pypy uv")
+_TYPESCRIPT = Language(
+    "typescript", ".ts .mts .cts", "typescript.typescript", ("ecmascript", "typescript"), "deno"
+)
+_C = Language("c", ".c", "c", ("c",), mask=preprocessor.mask, decorators=preprocessor.ATTRIBUTES)
 
-
-LANGUAGES = (
-    _row("python", "python", "python", ".py .pyi .pyw", "python pypy uv"),
-    _row("javascript", "javascript", "ecmascript javascript", ".js .jsx .mjs .cjs", "node bun"),
-    _row("typescript", "typescript.typescript", "ecmascript typescript", ".ts .mts .cts", "deno"),
-    _row("typescript", "typescript.tsx", "ecmascript typescript", ".tsx"),
-    _row("java", "java", "java", ".java"),
-    _row("go", "go", "go", ".go"),
-    _row("rust", "rust", "rust", ".rs", mask=masks.rust_macros),
-    _row("c", "c", "c", ".c", mask=preprocessor.mask),
-    # A header may be in either language, and the C++ grammar reads both.
-    _row(
-        "cpp",
-        "cpp",
-        "c cpp",
-        ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .cu .cuh",
-        mask=preprocessor.mask,
+_PARSED = (
+    _PYTHON,
+    Language("python", ".ipynb", "python", ("python",), mask=masks.magics, notebook=True),
+    Language(
+        "javascript", ".js .jsx .mjs .cjs", "javascript", ("ecmascript", "javascript"), "node bun"
     ),
-    _row("csharp", "c_sharp", "csharp", ".cs .csx"),
-    _row("kotlin", "kotlin", "kotlin", ".kt .kts", "kotlin"),
-    _row("swift", "swift", "swift", ".swift", "swift"),
-    _row("scala", "scala", "scala", ".scala .sc .sbt", "scala"),
-    _row("php", "php.php", "php", ".php .phtml", "php"),
-    _row("ruby", "ruby", "ruby", ".rb .rake .gemspec .ru Rakefile Gemfile", "ruby"),
-    _row("lua", "lua", "lua", ".lua", "lua luajit"),
-    _row(
+    _TYPESCRIPT,
+    replace(_TYPESCRIPT, files=".tsx", grammar="typescript.tsx", interpreters=""),
+    replace(_TYPESCRIPT, name="vue", files=".vue", interpreters="", mask=masks.markup),
+    replace(_TYPESCRIPT, name="svelte", files=".svelte", interpreters="", mask=masks.markup),
+    Language("java", ".java", "java", ("java",)),
+    Language("go", ".go", "go", ("go",)),
+    Language("rust", ".rs", "rust", ("rust",), mask=masks.rust_macros),
+    _C,
+    # A header may be in either language, and the C++ grammar reads both.
+    replace(
+        _C,
+        name="cpp",
+        files=".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .cu .cuh .ino",
+        grammar="cpp",
+        queries=("c", "cpp"),
+    ),
+    Language("csharp", ".cs .csx", "c_sharp", ("csharp",), mask=masks.csharp_branches),
+    Language("kotlin", ".kt .kts", "kotlin", ("kotlin",), "kotlin", masks.kotlin_gaps),
+    Language("swift", ".swift", "swift", ("swift",), "swift"),
+    Language("scala", ".scala .sc .sbt", "scala", ("scala",), "scala"),
+    Language("php", ".php .phtml", "php.php", ("php",), "php"),
+    Language(
+        "ruby",
+        ".rb .rake .gemspec .ru Rakefile Gemfile Podfile Vagrantfile",
+        "ruby",
+        ("ruby",),
+        "ruby",
+        keywords=r"(?P<end>(?:^[ \t]*+|= )(?:if|unless|while|until|case|begin|class|module)\b(?!:)"
+        r"|\bdef (?![\w.?!]++(?:\(.{0,200}\))? = )| do(?= \|| *$))",
+    ),
+    Language(
+        "lua",
+        ".lua .rockspec",
+        "lua",
+        ("lua",),
+        "lua luajit",
+        keywords=r"(?P<end>\b(?:function|if|do)\b)",
+    ),
+    Language(
         "bash",
+        ".sh .bash .bats .zsh .ksh .bashrc .zshrc .bash_profile",
         "bash",
-        "bash",
-        ".sh .bash .bats .zsh .bashrc",
+        ("bash",),
         "sh bash dash ksh zsh bats",
-        masks.bats_tests,
+        mask=masks.bats_tests,
+        decorators=rb"(@test .)",
+        keywords=r"(?P<fi>\bif )|(?P<done>\bdo *$)|(?P<esac>\bcase )",
     ),
 )
 
-_BY_FILE = {file: language for language in LANGUAGES for file in language.files}
-_BY_INTERPRETER = {name: language for language in LANGUAGES for name in language.interpreters}
+_PLAIN = {
+    "ada": ".adb .ads",
+    "assembly": ".asm .s",
+    "astro": ".astro",
+    "awk": ".awk",
+    "batch": ".bat .cmd",
+    "bazel": ".bzl .bazel .star BUILD WORKSPACE BUCK",
+    "bicep": ".bicep",
+    "capnproto": ".capnp",
+    "clojure": ".clj .cljs .cljc",
+    "cmake": ".cmake CMakeLists.txt",
+    "cobol": ".cob .cbl",
+    "coffeescript": ".coffee",
+    "crystal": ".cr",
+    "css": ".css .scss .sass .less .styl",
+    "cue": ".cue",
+    "cython": ".pyx .pxd",
+    "d": ".d",
+    "dart": ".dart",
+    "dockerfile": ".dockerfile Dockerfile Containerfile",
+    "elixir": ".ex .exs .heex",
+    "elm": ".elm",
+    "erlang": ".erl .hrl",
+    "fish": ".fish",
+    "fortran": ".f .for .f90 .f95 .f03 .f08",
+    "fsharp": ".fs .fsi .fsx",
+    "gdscript": ".gd",
+    "gleam": ".gleam",
+    "graphql": ".graphql .gql",
+    "groovy": ".groovy .gradle Jenkinsfile",
+    "haskell": ".hs .lhs .cabal",
+    "haxe": ".hx",
+    "html": ".html .htm .erb .ejs .hbs .jinja .j2 .twig .liquid .cshtml .razor .jsp .templ",
+    "jsonnet": ".jsonnet .libsonnet",
+    "julia": ".jl",
+    "just": ".just justfile Justfile",
+    "lean": ".lean",
+    "lisp": ".lisp .el .scm .rkt .fnl",
+    "m4": ".m4 .ac",
+    "make": ".mk .mak .am Makefile makefile GNUmakefile",
+    "maven": "pom.xml",
+    "meson": "meson.build",
+    "mojo": ".mojo",
+    "msbuild": ".csproj .fsproj .vbproj .props .targets",
+    "nim": ".nim",
+    "nix": ".nix",
+    "objective-c": ".m .mm",
+    "ocaml": ".ml .mli",
+    "odin": ".odin",
+    "pascal": ".pas .dpr",
+    "perl": ".pl .pm",
+    "powershell": ".ps1 .psm1",
+    "prisma": ".prisma",
+    "protobuf": ".proto",
+    "puppet": ".pp",
+    "purescript": ".purs",
+    "qml": ".qml",
+    "r": ".r",
+    "rego": ".rego",
+    "rescript": ".res",
+    "shader": ".glsl .vert .frag .hlsl .wgsl .metal .cl",
+    "solidity": ".sol",
+    "sql": ".sql .psql",
+    "tcl": ".tcl",
+    "terraform": ".tf .hcl",
+    "thrift": ".thrift",
+    "vala": ".vala",
+    "verilog": ".v .sv .svh",
+    "vhdl": ".vhd .vhdl",
+    "vim": ".vim .vimrc",
+    "visual-basic": ".vb .vbs .bas",
+    "yacc": ".y .yy .l",
+    "zig": ".zig",
+}
+_SCRIPTED = ("awk", "elixir", "fish", "groovy", "julia", "make", "perl")  # named by a shebang too
+
+LANGUAGES = (
+    *_PARSED,
+    *(
+        Language(name, files, interpreters=name if name in _SCRIPTED else "")
+        for name, files in _PLAIN.items()
+    ),
+    Language("markdown", ".md .markdown .mdx", headings=True, prose=True),
+    Language("yaml", ".yaml .yml", prose=True),
+    Language("toml", ".toml", prose=True),
+)
+
+_BY_FILE = {file: row for row in LANGUAGES for file in row.files.split()}
+_BY_INTERPRETER = {name: row for row in LANGUAGES for name in row.interpreters.split()}
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([a-z]+)")
+_VARIANT = re.compile(r"(Dockerfile|Makefile)\.")  # Dockerfile.dev
 
 
 def detect(name: str, head: str = "") -> Language | None:
@@ -77,6 +189,8 @@ def detect(name: str, head: str = "") -> Language | None:
     _, dot, suffix = base.rpartition(".")
     if language := _BY_FILE.get(base) or _BY_FILE.get(dot + suffix.lower()):
         return language
+    if variant := _VARIANT.match(base):
+        return _BY_FILE[variant[1]]
     shebang = _SHEBANG.match(head)
     return _BY_INTERPRETER.get(shebang[1]) if shebang else None
 

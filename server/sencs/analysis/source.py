@@ -1,15 +1,20 @@
 """A file's bytes, in views that share their offsets."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
 from itertools import accumulate, chain
 
-from sencs.analysis.captures import Captures, Extent
+from sencs.analysis.captures import Captures
+from sencs.analysis.masks import Extent, cover
 from sencs.analysis.unit import CONTROL_EDGE, DATA_EDGE, Span
 
-find_word = re.compile(rb"[\w@\x80-\xff]+").search
+MAX_NAME = 200
+MAX_SIGNATURE = 300
 
+find_word = re.compile(rb"[\w@\x80-\xff]+").search
+find_variables = re.compile(rb"(?<![\w.@\x80-\xff])[A-Za-z_@\x80-\xff][\w@\x80-\xff]*").findall
+
+_CONTINUATION = re.compile(rb"[\x80-\xbf]")  # a byte of UTF-8 that starts no character
 _NO_MARKERS = bytes.maketrans(CONTROL_EDGE + DATA_EDGE, b"  ")
 _NAMES_AND_DOTS = bytes(b if b == ord(".") or find_word(bytes([b])) else 32 for b in range(256))
 
@@ -33,35 +38,42 @@ class Source:
     def __init__(self, data: bytes, captures: Captures) -> None:
         self.data = data
         comments = chain(captures["comment"], captures["doc"])
-        self.code = _blank(data, comments).translate(_NO_MARKERS)
-        self.variables = _blank(self.code, captures["text"])
-        names = _blank(self.variables, captures["def"])
+        self.code = cover(data, comments).translate(_NO_MARKERS)
+        self.variables = cover(self.code, captures["text"])
+        names = cover(self.variables, captures["def"])
         # A range or a spread reads the name after it; an arrow selects a field, like a dot.
         names = names.replace(b"...", b"   ").replace(b"..", b"  ").replace(b"->", b" .")
         self.names = names.translate(_NAMES_AND_DOTS)
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n"))]
-        self._ascii = data.isascii()
+        self.line_starts = [0, *accumulate(map(len, (data + b"\n").splitlines(keepends=True)))]
+        self._continuations = (
+            [] if data.isascii() else [b.start() for b in _CONTINUATION.finditer(data)]
+        )
 
-    def reads(self, start: int, end: int) -> list[bytes]:
+    def reads(self, extents: list[Extent]) -> list[bytes]:
         """The names that are read here. A field keeps its dot, and so matches no variable."""
-        return self.names[start:end].replace(b".", b" .").split()
+        text = b""
+        for start, end in extents:
+            text += b" " + self.names[start:end]
+        return text.replace(b".", b" .").split()
 
     def line(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1
 
+    def lines_after(self, offset: int, count: int) -> int:
+        """The start of a later line, or an offset past the end."""
+        return self.line_starts[min(self.line(offset) + count, len(self.line_starts) - 1)]
+
+    def trim(self, start: int, end: int) -> Extent:
+        text = self.data[start:end].rstrip()
+        end = start + len(text)
+        return end - len(text.lstrip()), end
+
     def span(self, start: int, end: int) -> Span:
-        return Span(*self._position(start), *self._position(end))
+        return Span._make(self._position(start) + self._position(end))
 
     def _position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self.line_starts, offset) - 1
         start = self.line_starts[line]
-        if self._ascii:
-            return line, offset - start
-        return line, len(self.data[start:offset].decode("utf-8", "ignore"))
-
-
-def _blank(data: bytes, extents: Iterable[Extent]) -> bytes:
-    blanked = bytearray(data)
-    for start, end in extents:
-        blanked[start:end] = b" " * (end - start)
-    return bytes(blanked)
+        if extra := self._continuations:
+            start += bisect_left(extra, offset) - bisect_left(extra, start)
+        return line, offset - start

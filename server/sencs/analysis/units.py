@@ -1,58 +1,67 @@
-"""Cuts a file into units, so that each of its lines belongs to one."""
+"""Cuts parsed code into units, so that each of its lines belongs to one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from sencs.analysis.captures import Extent, capture
+from sencs.analysis.captures import capture
 from sencs.analysis.docs import Comments, doc_text, summary
 from sencs.analysis.graph import Graph, graph, sequence
+from sencs.analysis.masks import Extent
 from sencs.analysis.outline import Definition, outline
-from sencs.analysis.registry import Language, base_name
-from sencs.analysis.source import Source, encode, find_word, one_line
-from sencs.analysis.unit import Unit
+from sencs.analysis.passages import BLOCK_LINES
+from sencs.analysis.registry import Language
+from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, find_word, one_line
+from sencs.analysis.unit import Span, Unit
 
-BLOCK_LINES = 50  # the most that one block of a module spans
-_MAX_NAME = 200
-_MAX_SIGNATURE = 300
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<.*>$")
+_GENERIC = re.compile(r"(?!operator)([\w:.]++)<.*>")
 
 
-def analyse(text: str, name: str, language: Language) -> list[Unit]:
-    """A file's module blocks, then its definitions, each in source order."""
-    source, definitions, comments = _read(text, language)
-    module = definitions[0]
-    found = [d for d in definitions if _settle(d, comments)]
-    module.docs = module.docs or comments.opening({doc for d in found for doc in d.docs})
-    stem = base_name(name).rpartition(".")[0] or base_name(name)
+def units(data: bytes, stem: str, language: Language) -> list[Unit]:
+    """The module's blocks, then its definitions, each in source order."""
+    source, module, found = _read(data, language)
     return [*_blocks(module, stem, source), *(_unit(definition, source) for definition in found)]
 
 
-def graph_at(text: str, name: str, language: Language, line: int) -> Graph | None:
-    """The graph of the innermost function that holds a line (from 0), if there is one."""
-    source, definitions, _ = _read(text, language)
-    for definition in reversed(definitions):
-        holds = source.line(definition.start) <= line <= source.line(definition.end - 1)
-        if holds and definition.kind == "function" and definition.names:
-            return graph(_name(definition, source), definition, source)
-    return None
+def graphs(data: bytes, language: Language) -> list[tuple[Span, Callable[[], Graph]]]:
+    """Each function in source order: where it is, and how to build its graph."""
+    source, _, found = _read(data, language)
+    return [
+        (source.span(d.start, d.end), partial(graph, _spell(d.names, source), d, source))
+        for d in found
+        if d.kind == "function"
+    ]
 
 
-def _read(text: str, language: Language) -> tuple[Source, list[Definition], Comments]:
-    data = encode(text)
+def _read(data: bytes, language: Language) -> tuple[Source, Definition, list[Definition]]:
     captures = capture(data, language)
     source = Source(data, captures)
-    return source, outline(source, captures), Comments(source, captures["comment"])
+    comments = Comments(source, captures["comment"])
+    module, *definitions = outline(source, captures)
+    found = [definition for definition in definitions if _settle(definition, source, comments)]
+    module.docs = module.docs or comments.opening({doc for d in found for doc in d.docs})
+    return source, module, found
 
 
-def _settle(definition: Definition, comments: Comments) -> bool:
+def _settle(definition: Definition, source: Source, comments: Comments) -> bool:
     """Finds a definition's doc, and so whether it is a unit."""
     if definition.names and definition.parent and definition.kind not in ("extension", "namespace"):
+        definition.end = _end_of_code(definition, source)
         definition.docs = definition.docs or comments.above(definition.start)
         if definition.kind != "prototype":
             definition.is_unit = True
         elif definition.docs and definition.parent.kind != "function":
             definition.kind, definition.is_unit = "function", True
     return definition.is_unit
+
+
+def _end_of_code(definition: Definition, source: Source) -> int:
+    """Where a body has no closer, a grammar may run it on over the next definition's doc."""
+    start, end = definition.start, definition.end
+    if source.code[end - 1] > ord(" "):
+        return end
+    end = start + len(source.code[start:end].rstrip())
+    return max([end, *(doc_end for _, doc_end in definition.docs + definition.names)])
 
 
 def _unit(definition: Definition, source: Source) -> Unit:
@@ -63,21 +72,20 @@ def _unit(definition: Definition, source: Source) -> Unit:
     if is_function and (definition.owner or parent.kind in ("class", "extension")):
         kind = "method"
     if definition.owner:
-        container = one_line(source.code[slice(*definition.owner)])[:_MAX_NAME]
+        container = _spell([definition.owner], source)
     else:
-        container = _name(parent, source)
-    container = _TYPE_ARGUMENTS.sub("", container)
+        container = _spell(parent.names, source)
     members = list(_members(definition))
     code = [source.data[start:end] for start, end in _own_text(definition, members)]
-    code += [_name(member, source).encode() for member in members]
+    code += [_spell(member.names, source).encode() for member in members]
     doc = doc_text(source, definition.docs) if definition.docs else ""
     return Unit(
-        name=_name(definition, source),
+        name=_spell(definition.names, source),
         container=container or None,
         kind=kind,
         signature=_signature(definition, source),
         summary=summary(doc) if doc else "",
-        range=source.span(*_trim(definition.start, definition.end, source)),
+        range=source.span(definition.start, definition.end),
         selection=source.span(*definition.names[0]),
         doc=doc.encode(),
         code=b" ".join(code),
@@ -85,19 +93,23 @@ def _unit(definition: Definition, source: Source) -> Unit:
     )
 
 
-def _name(definition: Definition, source: Source) -> str:
-    parts = [source.code[start:end].strip(b"\"'`") for start, end in definition.names]
-    return one_line(b" ".join(parts))[:_MAX_NAME]
+def _spell(parts: list[Extent], source: Source) -> str:
+    """A name without its quotes or type arguments."""
+    if len(parts) == 1 and (word := source.code[slice(*parts[0])]).replace(b"_", b"").isalnum():
+        return word[:MAX_NAME].decode()
+    name = one_line(b" ".join([source.code[start:end].strip(b"\"'`") for start, end in parts]))
+    generic = _GENERIC.fullmatch(name)
+    return (generic[1] if generic else name)[:MAX_NAME]
 
 
 def _signature(definition: Definition, source: Source) -> str:
     """From the line of the name, which leaves out decorators, up to the body."""
     name = definition.names[0][0]
-    start = max(definition.start, source.line_starts[source.line(name)])
     body = definition.body
-    end = body.start if body and body.start > name else definition.end
-    header = source.code[start : min(end, start + 4 * _MAX_SIGNATURE)]
-    return one_line(header).rstrip(" {:;=")[:_MAX_SIGNATURE]
+    end = body.start if body else definition.end
+    start = max(definition.start, source.line_starts[source.line(name)] if name < end else 0)
+    header = source.code[start : min(end, start + 4 * MAX_SIGNATURE)]
+    return one_line(header).rstrip(" {:;=")[:MAX_SIGNATURE]
 
 
 def _members(definition: Definition) -> Iterator[Definition]:
@@ -135,7 +147,7 @@ def _blocks(module: Definition, stem: str, source: Source) -> Iterator[Unit]:
     if not blocks and not module.docs:
         return
     doc = doc_text(source, module.docs)
-    names = [_name(member, source).encode() for member in members]
+    names = [_spell(member.names, source).encode() for member in members]
     covered = module.docs
     for block in blocks or [[]]:
         extents = covered + block
@@ -148,17 +160,10 @@ def _blocks(module: Definition, stem: str, source: Source) -> Iterator[Unit]:
 
 def _pieces(extents: list[Extent], source: Source) -> Iterator[Extent]:
     """The extents that hold words, cut so that none is longer than a block."""
-    starts = source.line_starts
     for extent in extents:
-        start, end = _trim(*extent, source)
+        start, end = source.trim(*extent)
         while find_word(source.data, start, end):
-            cut = min(end, starts[min(source.line(start) + BLOCK_LINES, len(starts) - 1)])
+            cut = min(end, source.lines_after(start, BLOCK_LINES))
             if find_word(source.data, start, cut):
-                yield _trim(start, cut, source)
+                yield source.trim(start, cut)
             start = cut
-
-
-def _trim(start: int, end: int, source: Source) -> Extent:
-    text = source.data[start:end].rstrip()
-    end = start + len(text)
-    return end - len(text.lstrip()), end

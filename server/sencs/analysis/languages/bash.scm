@@ -21,13 +21,13 @@
 (case_item fallthrough: _) @case.through
 ((case_item value: (_) @default) (#eq? @default "*"))
 ((command name: (_) @_name) @return (#any-of? @_name "return" "exit"))
-((command name: (_) @_name) @break (#eq? @_name "break"))
-((command name: (_) @_name) @continue (#eq? @_name "continue"))
+((command name: (_) @_name (number)? @label) @break (#eq? @_name "break"))
+((command name: (_) @_name (number)? @label) @continue (#eq? @_name "continue"))
 
 ; Variables
 [(string_content) (raw_string) (heredoc_content)] @text
 (command_name (word) @text)
-(command argument: (word) @text)
+(command name: (_) @_name argument: (word) @text (#not-match? @_name "^(read|mapfile)"))
 
 (variable_assignment name: (variable_name) @def "=")
 (declaration_command (variable_name) @def)

@@ -7,13 +7,11 @@
   ]
   body: (_)? @body) @function
 (assignment_statement
-  (variable_list
-    . [
-      (identifier) @name
-      (bracket_index_expression) @name
-      (dot_index_expression table: (_) @owner field: (_) @name)
-    ] .)
-  (expression_list . (function_definition body: (_) @body) .)) @function
+  (variable_list . [(identifier) (bracket_index_expression)] @name .)
+  (expression_list . (function_definition (block) @body) .)) @function
+(assignment_statement
+  (variable_list . (dot_index_expression table: (_) @owner field: (_) @name) .)
+  (expression_list . (function_definition (block) @body) .)) @function
 (field name: (_) @name value: (function_definition body: (_) @body)) @function
 (chunk (return_statement "return" @name (expression_list . (function_definition body: (_) @body) .)) @function)
 

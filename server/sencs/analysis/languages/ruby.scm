@@ -12,7 +12,7 @@
   arguments: (argument_list . [(string) (simple_symbol)] @name)
   block: (do_block body: (_) @body)) @function
 
-(call arguments: (argument_list . [(method) (singleton_method)])) @wrapper
+(_ (argument_list . (method))) @wrapper
 [(block) (lambda)] @closure
 (comment) @comment
 
@@ -35,18 +35,19 @@
 (while_modifier body: (_) @then) @loop
 (until_modifier body: (_) @then) @loop
 ; A `do` block may run any number of times, and `next` and `break` act on it.
-(call block: (do_block body: (_) @then)) @loop
-((call method: (identifier) @_name block: (do_block)) @loop.forever (#eq? @_name "loop"))
+(_ (do_block body: (_) @then)) @loop
+((_ method: (identifier) @_name . (do_block)) @loop.forever (#eq? @_name "loop"))
 [(case) (case_match)] @match
 [(when) (in_clause)] @case
 (begin) @try
-(body_statement [(rescue) (ensure)]) @try
+(_ (rescue)) @try
+(_ (ensure)) @try
 (rescue) @catch
 (ensure) @finally
 (return) @return
 (break) @break
 (next) @continue
-((call !receiver method: (identifier) @_name) @throw (#any-of? @_name "raise" "fail"))
+((_ method: (identifier) @_name (argument_list)) @throw (#any-of? @_name "raise" "fail"))
 
 ; Variables
 [(string_content) (heredoc_content) (simple_symbol)] @text
@@ -70,7 +71,8 @@
 
 (assignment left: [(call) (element_reference)] @update)
 (operator_assignment left: (_) @update)
-(binary left: (_) @update operator: "<<")
+(_ left: (identifier) @update . "<<")
+(_ left: (instance_variable) @update . "<<")
 (body_statement (call receiver: (_) @update !block))
 (then (call receiver: (_) @update !block))
 (else (call receiver: (_) @update !block))

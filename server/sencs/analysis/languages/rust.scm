@@ -39,6 +39,7 @@
 (field_pattern name: (field_identifier) @text)
 
 (parameter pattern: (identifier) @def)
+(self_parameter (self) @def)
 (closure_parameters (identifier) @def)
 (let_declaration pattern: (identifier) @def)
 (let_condition pattern: (identifier) @def)

@@ -1,0 +1,86 @@
+"""The code cells of a Jupyter notebook, and where each of their characters lies in its JSON."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+
+from sencs.analysis.unit import Span
+
+_decode = json.JSONDecoder(strict=False).raw_decode
+_skip = re.compile(r"[\s,:]*").match
+_LINE_END = re.compile(r"\r\n?|\n")
+_CHARACTER = re.compile(r"(?is)\\ud[89ab]..\\ud[c-f]..|\\u....|\\?.")
+
+
+class Cell:
+    """A cell's code. `locate` turns a span of that code into a span of the notebook."""
+
+    def __init__(self, notebook: str, notebook_lines: list[int], strings: list[int]) -> None:
+        self.text = ""
+        self._notebook_lines = notebook_lines
+        self._characters: list[tuple[int, int]] = []
+        for start in strings:
+            piece, end = _decode(notebook, start)
+            self.text += piece
+            self._characters += [
+                c.span() for c in _CHARACTER.finditer(notebook, start + 1, end - 1)
+            ]
+        self._lines = _line_starts(self.text)
+
+    def locate(self, span: Span) -> Span:
+        first = self._lines[span.line] + span.column
+        last = self._lines[span.end_line] + span.end_column - 1
+        start = self._characters[min(first, len(self._characters) - 1)][0]
+        end = self._characters[last][1] if last >= first else start
+        return Span(*self._position(start), *self._position(end))
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._notebook_lines, offset) - 1
+        return line, offset - self._notebook_lines[line]
+
+
+def code_cells(notebook: str) -> list[Cell]:
+    """The cells that hold code. Malformed JSON gives those before the fault."""
+    cells, lines = [], _line_starts(notebook)
+    with suppress(ValueError, RecursionError):
+        for key, value in _fields(notebook, _end_of_space(notebook, 0)):
+            for cell in _items(notebook, value, "[]") if key == "cells" else ():
+                if strings := _source(notebook, cell):
+                    cells.append(Cell(notebook, lines, strings))
+    return [cell for cell in cells if cell.text.strip()]
+
+
+def _source(text: str, cell: int) -> list[int]:
+    """Where each string of a code cell starts. The source is a list of strings, or just one."""
+    fields = dict(_fields(text, cell))
+    if "source" not in fields or not text.startswith('"code"', fields.get("cell_type", cell)):
+        return []
+    starts = [fields["source"], *_items(text, fields["source"], "[]")]
+    return [start for start in starts if text[start] == '"']
+
+
+def _fields(text: str, start: int) -> Iterator[tuple[str, int]]:
+    """An object's keys, each with the offset of its value."""
+    items = _items(text, start, "{}")
+    for key, value in zip(items, items, strict=False):
+        yield str(_decode(text, key)[0]), value
+
+
+def _items(text: str, start: int, brackets: str) -> Iterator[int]:
+    """The offsets of what lies between a pair of brackets, if that is what starts here."""
+    if text.startswith(brackets[0], start):
+        offset = _end_of_space(text, start + 1)
+        while not text.startswith(brackets[1], offset):
+            yield offset
+            offset = _end_of_space(text, _decode(text, offset)[1])
+
+
+def _end_of_space(text: str, offset: int) -> int:
+    space = _skip(text, offset)
+    return space.end() if space else offset
+
+
+def _line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in _LINE_END.finditer(text))]

@@ -1,0 +1,42 @@
+"""A half-typed function is a unit, and leaves the functions after it as they were."""
+
+import pytest
+
+from tests.analysis.check import units_of
+
+BRACES = ["  if (a) {", "  go(a,", "  x = [1, go(", "  x =", ""]
+LANGUAGES = {
+    "a.js": ("{}", "function {}(a) {{", "}", BRACES),
+    "a.ts": ("class A {{\n{}\n}}", "{}(a: T) {{", "}", BRACES),
+    "a.java": ("class A {{\n{}\n}}", "void {}(int a) {{", "}", ["  if (a) {", "  go(a,", ""]),
+    "a.cs": ("class A {{\n{}\n}}", "void {}(int a) {{", "}", ["  if (a) {", "  x =", ""]),
+    "a.c": ("{}", "void {}(int a) {{", "}", ["  if (a) {", "  go(a", "  x =", ""]),
+    "a.cpp": ("{}", "void A::{}(int a) {{", "}", ["  if (a) {", "  go(a", "  x =", ""]),
+    "a.go": ("{}", "func {}(a T) {{", "}", ["  if a {", "  go(a,", "  x :=", ""]),
+    "a.rs": ("impl A {{\n{}\n}}", "fn {}(a: T) {{", "}", ["  match a {", "  go(a,", ""]),
+    "a.swift": ("{}", "func {}(a: T) {{", "}", ["  if a {", "  go(a", ""]),
+    "a.kt": ("{}", "fun {}(a: T) {{", "}", ["  if (a) {", "  go(a,", ""]),
+    "a.php": ("<?php\n{}", "function {}($a) {{", "}", ["  if ($a) {", "  go($a,", ""]),
+    "a.py": ("{}", "def {}(a):", "", ["  go(a,", "  x = [1, {", "  x ="]),
+    "a.rb": ("class A\n{}\nend", "def {}(a)", "end", ["  if a", "  a.each do |x|", "  go(a", ""]),
+    "a.lua": ("{}", "function {}(a)", "end", ["  if a then", "  go(function()", "  x = {", ""]),
+    "a.sh": ("{}", "{}() {{", "}", ["  if a; then\n    b", "  for x in a; do\n    b", ""]),
+}
+
+
+@pytest.mark.parametrize("name", LANGUAGES)
+@pytest.mark.parametrize("closed", [True, False])
+def test_later_functions_are_untouched(name, closed):
+    frame, header, closer, unfinished = LANGUAGES[name]
+    step = "  step" if name == "a.sh" else "  step();"
+    for line in unfinished:
+        lines = [header.format("typed"), step, line, closer if closed else ""]
+        for later in ("second", "third"):
+            lines += ["", header.format(later), step, closer]
+        margin = "  " if frame.startswith(("class", "impl")) else ""
+        text = frame.format("\n".join(margin + line for line in lines)) + "\n"
+        units = [unit for unit in units_of(name, text) if unit.sequence]
+        assert [unit.name for unit in units] == ["typed", "second", "third"], text
+        assert units[0].range.end_line < units[1].range.line, text
+        assert len({unit.container for unit in units}) == 1, text
+        assert units[1].code.replace(b"second", b"third") == units[2].code, text
