@@ -1,7 +1,7 @@
 ; Follows ecmascript.scm.
-(public_field_definition
-  name: (_) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(_ name: (property_identifier) @name value: (arrow_function body: (_) @body)) @function
+(_ name: (property_identifier) @name value: (function_expression body: (_) @body)) @function
+(_ name: (private_property_identifier) @name value: (arrow_function body: (_) @body)) @function
 (abstract_class_declaration name: (_) @name body: (_) @body) @class
 (interface_declaration name: (_) @name body: (_) @body) @class
 (enum_declaration name: (_) @name body: (_) @body) @class
