@@ -12,7 +12,8 @@ _QUOTED = re.compile(r"""[a-zA-Z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 _MARGIN = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|\*+(?!/)|#+|--\[=*\[|--+|=begin|=end)[ \t]?", re.M)
 _CLOSER = re.compile(r"(?:\*/|^[ \t]*\]=*\])[ \t]*$", re.M)
 _LEAD = re.compile(
-    r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview)\b|\W*$|[=#]+ |(?:Public|Internal): )"
+    r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview)\b"
+    r"|\W*$|[=#]+ |(?:Public|Internal): )"
 )
 _SECTION = re.compile(
     r"[@\\](?![acp] |ref )\w|:\w[^:]*:(?!`)|- \w+( \w+)?:|```|>>>|<(?:param|returns|remarks)"
