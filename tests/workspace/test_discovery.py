@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -21,6 +22,7 @@ TREE = [
     "src/h.py",
 ]
 RULES = ["plugins/*", "!plugins/app", "*", "!*/", "!*.c", ".*/", "build", "/build/", "*.py", "!h.*"]
+RULES += ["*.[ch]", "[a-f].p?", "**/app/", "plugins/**", "# a.c", "a.c ", "\\a.py"]
 
 
 def sources(root):
@@ -103,6 +105,12 @@ def test_without_a_git_program_the_walk_serves(tmp_path, monkeypatch):
     root = commit(write(tmp_path, {"a.py": "", "b.py": "", ".gitignore": "b.py"}))
     monkeypatch.setenv("PATH", "")
     assert sources(root) == ["a.py"]
+
+
+def test_names_need_not_be_unicode(tmp_path, capfd):
+    names = [os.fsdecode(name) for name in (b"caf\xe9.py", b"d\xe9j\xe0/a.py")]
+    assert sources(write(tmp_path, dict.fromkeys(names, ""))) == names
+    assert capfd.readouterr() == ("", "")
 
 
 def test_too_many_files_are_refused(tmp_path, monkeypatch):

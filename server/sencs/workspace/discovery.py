@@ -5,11 +5,12 @@ root's own is empty.
 """
 
 # A Path for each file would double the time of a scan.
-# ruff: noqa: PTH112, PTH114, PTH118, PTH119
+# ruff: noqa: PTH112, PTH114, PTH119
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 from sencs.workspace import git
@@ -117,38 +118,26 @@ def _is_nested_project(root: Path, folder: str) -> bool:
     return path.resolve() == path and git.is_repository(path) and not git.is_worktree(path)
 
 
-def _walk(root: Path, folder: str, rules: Rules, *, into_repositories: bool) -> list[str]:
+def _walk(root: Path, folder: str, rules: Rules, *, into_repositories: bool) -> Iterator[str]:
     """The files and folders below `folder` that no `.gitignore` excludes."""
-    import rignore
+    git_rules = _rules(GITIGNORE, root)
+    stack, count = [folder], 0
+    while stack:
+        for name in filterfalse(git_rules.ignores, _entries(root, stack.pop())):
+            _check_count(root, count := count + 1)
+            if name[-1] != "/":
+                yield name
+            elif not _is_foreign(root, name) and not rules.ignores(name):
+                yield name
+                if into_repositories or not git.is_repository(root / name):
+                    stack.append(name)
 
-    cut = len(os.path.join(root, ""))
-    found: list[str] = []
 
-    def visit(path: Path) -> bool:
-        """Notes an entry, and says whether to stay out of it."""
-        name = str(path)[cut:].replace(os.sep, "/")
-        if not os.path.isdir(path):
-            found.append(name)
-            return False
-        if os.path.islink(path) or _is_foreign(root, name) or rules.ignores(f"{name}/"):
-            return True
-        found.append(f"{name}/")
-        return not into_repositories and git.is_repository(path)
-
-    walker = rignore.walk(
-        root / folder,
-        ignore_hidden=False,
-        read_ignore_files=False,
-        read_parents_ignores=False,
-        require_git=False,
-        should_exclude_entry=visit,
-    )
-    finished = False
-    while not finished:
-        _check_count(root, len(found))
-        with suppress(OSError):  # one unreadable folder does not end the walk
-            finished = next(walker, None) is None
-    return found
+def _entries(root: Path, folder: str) -> list[str]:
+    """The names in a folder, or none if it cannot be read. A link is never a folder."""
+    with suppress(OSError), os.scandir(f"{root}/{folder}") as entries:
+        return [folder + it.name + "/" * it.is_dir(follow_symlinks=False) for it in entries]
+    return []
 
 
 def _brought_back(root: Path, files: set[str], rules: Rules) -> Iterator[str]:
@@ -160,13 +149,9 @@ def _brought_back(root: Path, files: set[str], rules: Rules) -> Iterator[str]:
     seen = _real_folders(root, list_folders(root, files) | _folders_above(spelled))
     stack = list(seen)
     for folder in stack:
-        with suppress(OSError), os.scandir(root / folder) as entries:
-            for entry in entries:
-                is_folder = entry.is_dir(follow_symlinks=False)
-                name = folder + entry.name + "/" * is_folder
-                if rules.ignores(name) is not False or entry.name == ".git" or name in seen:
-                    continue
-                if is_folder:
+        for name in _entries(root, folder):
+            if rules.ignores(name) is False and ".git" not in name.split("/") and name not in seen:
+                if name[-1] == "/":
                     stack.append(name)
                 else:
                     yield name
