@@ -98,7 +98,7 @@ class Tools:
     def _answer(self, ask: Callable[[], Answer], limit: int) -> str:
         # An agent searches right after it writes, sooner than a file event arrives.
         self._engine.refresh()
-        self._engine.wait(WAIT_SECONDS)
+        complete = self._engine.wait(WAIT_SECONDS)
         if (status := self._engine.status()).state == "error":
             raise ToolError(status.message)
         try:
@@ -107,7 +107,7 @@ class Tools:
             raise ToolError(str(error)) from None
         ours = [result for result in answer.results if result.path.is_relative_to(self._root)]
         blocks = [self._block(result) for result in ours[:limit]] or ["Nothing found."]
-        if not answer.complete:
+        if not complete:
             blocks.append("Still indexing: these results are partial.")
         return "\n\n".join(blocks)
 

@@ -1,6 +1,7 @@
 """Tells the editor how indexing goes."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from uuid import uuid4
 
@@ -19,56 +20,57 @@ async def report_status(server: LanguageServer, session: Session) -> None:
     """Send each new status, and show errors and progress in editors that know nothing of it."""
 
     def wake() -> None:
-        loop.call_soon_threadsafe(changed.set)
+        for event in events:
+            loop.call_soon_threadsafe(event.set)
 
-    changed = asyncio.Event()
+    events = asyncio.Event(), asyncio.Event()
     loop = asyncio.get_running_loop()
     session.on_status = wake
-    bar = _ProgressBar(server)
-    last: Status | None = None
     try:
-        while True:
-            status = session.engine.status()
-            if status != last:
-                server.protocol.notify("codeSearch/status", status_json(status))
-                if status.message and (last is None or status.message != last.message):
-                    server.window_show_message(_message(status))
-                await bar.show(status)
-                last = status
-            await asyncio.sleep(THROTTLE_SECONDS)
-            await changed.wait()
-            changed.clear()
+        # Apart, so that an editor that is slow to make a bar does not hold up the statuses.
+        await asyncio.gather(
+            _notify(server, _statuses(session, events[0])),
+            _show_bars(server, _statuses(session, events[1])),
+        )
     finally:
         session.on_status = lambda: None
 
 
-def _message(status: Status) -> types.ShowMessageParams:
-    kind = types.MessageType.Error if status.state == "error" else types.MessageType.Warning
-    return types.ShowMessageParams(kind, f"sencs: {status.message}")
+async def _statuses(session: Session, changed: asyncio.Event) -> AsyncIterator[Status]:
+    while True:
+        yield (status := session.engine.status())
+        if status.state == "indexing":
+            await asyncio.sleep(THROTTLE_SECONDS)
+        await changed.wait()
+        changed.clear()
 
 
-class _ProgressBar:
+async def _notify(server: LanguageServer, statuses: AsyncIterator[Status]) -> None:
+    last: Status | None = None
+    async for status in statuses:
+        if status != last:
+            server.protocol.notify("codeSearch/status", status_json(status))
+        if status.message and (last is None or status.message != last.message):
+            kind = types.MessageType.Error if status.state == "error" else types.MessageType.Warning
+            server.window_show_message(types.ShowMessageParams(kind, f"sencs: {status.message}"))
+        last = status
+
+
+async def _show_bars(server: LanguageServer, statuses: AsyncIterator[Status]) -> None:
     """Work-done progress: one bar for each spell of indexing."""
-
-    def __init__(self, server: LanguageServer) -> None:
-        window = server.client_capabilities.window
-        self._supported = bool(window and window.work_done_progress)
-        self._progress = server.work_done_progress
-        self._token: str | None = None
-
-    async def show(self, status: Status) -> None:
-        message = f"{status.pending:,} files to go"
+    window, bars = server.client_capabilities.window, server.work_done_progress
+    if not (window and window.work_done_progress):
+        return
+    token = None
+    async for status in statuses:
         if status.state != "indexing":
-            if self._token:
-                done = types.WorkDoneProgressEnd(message=f"{status.files:,} files")
-                self._progress.end(self._token, done)
-                self._token = None
-        elif self._token:
-            self._progress.report(self._token, types.WorkDoneProgressReport(message=message))
-        elif self._supported:
-            token = str(uuid4())
-            # An editor that refuses or ignores the request must not hold up the statuses.
-            with suppress(JsonRpcException, TimeoutError):
-                await asyncio.wait_for(self._progress.create_async(token), timeout=1)
-                self._progress.begin(token, types.WorkDoneProgressBegin(title="Indexing"))
-                self._token = token
+            if token:
+                bars.end(token, types.WorkDoneProgressEnd(message=f"{status.files:,} files"))
+            token = None
+        elif token:
+            message = f"{status.pending:,} files to go"
+            bars.report(token, types.WorkDoneProgressReport(message=message))
+        else:
+            with suppress(JsonRpcException):  # the editor may refuse
+                await bars.create_async(offered := str(uuid4()))
+                bars.begin(token := offered, types.WorkDoneProgressBegin(title="Indexing"))

@@ -42,6 +42,7 @@ class Server(LanguageServer):
         self._tasks: list[asyncio.Task[None]] = []
         # pygls warns of each cancellation that arrives after its answer.
         logging.getLogger("pygls").setLevel(logging.ERROR)
+        logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
         handlers: dict[str, Callable[[Any], object]] = {
             types.INITIALIZE: self._initialize,
             types.INITIALIZED: self._initialized,
@@ -189,6 +190,11 @@ def _as_rpc_errors() -> Iterator[None]:
         raise exceptions.JsonRpcInvalidParams(str(error)) from None
     except EngineError as error:
         raise exceptions.JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """A refused request has had its answer, and needs no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], exceptions.JsonRpcException))
 
 
 def _converter() -> Converter:
