@@ -5,6 +5,7 @@ numpy and the model only if asked to encode, and so starts in a few milliseconds
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _SECONDS = 10  # for a file to be parsed in, and as much again for each _CHARACTERS of it
 _CHARACTERS = 500_000
+_OBJECTS = 200_000  # between collections, so that most are dead by the first that sees them
 
 
 class Job(NamedTuple):
@@ -93,6 +95,7 @@ def serve() -> None:
     os.dup2(2, 1)
     if sys.platform != "win32":
         os.nice(10)
+    gc.set_threshold(_OBJECTS)
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         channel.send("ready")
         while True:
@@ -126,4 +129,6 @@ def _parse_or_exit(job: Job) -> Parsed:
 def _encoder(model: Path) -> "Encoder":
     from sencs.encoder import Encoder
 
-    return Encoder(model)
+    encoder = Encoder(model)
+    encoder.code.load()
+    return encoder

@@ -21,8 +21,8 @@ TINY_LIMITS = """
     if "-c" not in sys.orig_argv:
         from sencs.index import catalog
         catalog._DELTA_UNITS, catalog.BASE_UNITS, catalog._DELTA_LAYERS = 8, 40, 2
-        from sencs.engine import indexer
-        indexer._BATCH_FILES, indexer._BULK_BYTES, indexer._COMMIT_SECONDS = 3, 4_000, 0.002
+        from sencs.engine import backlog, indexer
+        backlog._BATCH_FILES, indexer._BULK_BYTES, indexer._COMMIT_SECONDS = 3, 4_000, 0.002
         from sencs.index import base
         base._MAP_FROM = 20_000
 """

@@ -15,6 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Start-up is mostly imports, which leave no garbage and have no use for a pool of BLAS threads.
     gc.set_threshold(50_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.setswitchinterval(0.0005)  # how long indexing may keep a query waiting for each turn
     try:
         arguments = parse(argv)
         from sencs.cli.commands import run

@@ -2,21 +2,20 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice
 from pathlib import Path
 
 from sencs.engine import reading
+from sencs.engine.backlog import Backlog, Files
 from sencs.engine.pool import Pool
 from sencs.index.catalog import Entry
 from sencs.index.layer import Version
 from sencs.index.persistent import PersistentIndex
 from sencs.worker import Failure
-from sencs.workspace.source import Fingerprint, fingerprint
+from sencs.workspace.source import Fingerprint, fingerprint, may_match
 
-_BATCH_BYTES = 200_000
-_BATCH_FILES = 100
+_BATCHES_A_WORKER = 10  # enough to keep it busy while a base is written
 _BULK_BYTES = 300_000
 _COMMIT_SECONDS = 0.25
 _FOLLOW_SECONDS = 0.05
@@ -69,43 +68,52 @@ class Indexer:
                 for name in adopted:
                     stale.pop(name, None)
                 stale |= self._stale(adopted)
-            self._on_progress(len(stale))
+            self._on_progress(len(self._news(stale)))
             if turn or not stale or time.monotonic() > deadline or self._stop.wait(_FOLLOW_SECONDS):
                 return
 
     def _update(self, stale: Stale) -> None:
         present = {name: now for name, now in sorted(stale.items()) if now}
-        pending = len(present)
+        news = self._news(present)
         if gone := [name for name in stale if name not in present]:
-            self._index.update([], gone, pending)
+            self._index.update([], gone, len(news))
         entries: list[Entry] = []
         committed = 0.0
         for batch in self._read_all(present):
             entries += batch
-            pending -= len(batch)
-            if not pending or time.monotonic() - committed > _COMMIT_SECONDS:
-                self._index.update(entries, [], pending)
-                self._on_progress(pending)
+            news.difference_update(entry.record.name for entry in batch)
+            if not news or time.monotonic() - committed > _COMMIT_SECONDS:
+                self._index.update(entries, [], len(news))
+                self._on_progress(len(news))
                 entries, committed = [], time.monotonic()
 
-    def _read_all(self, files: dict[str, Fingerprint]) -> Iterator[list[Entry]]:
+    def _news(self, stale: Mapping[str, Fingerprint | None]) -> set[str]:
+        """Leaves out files that are read again only to be sure, so that the state stays `ready`."""
+        records = self._index.catalog.records
+        return {
+            name
+            for name, now in stale.items()
+            if not (now and name in records and may_match(records[name].fingerprint, now))
+        }
+
+    def _read_all(self, files: Files) -> Iterator[list[Entry]]:
         """Keeps every worker fed, and only a few batches in memory."""
         bulk = sum(now[0] for now in files.values()) > _BULK_BYTES
-        batches = _batches(files)
+        backlog = Backlog(files)
+        left = backlog.batches
         running: set[Future[list[Entry]]] = set()
-        while not self._stop.is_set():
-            for batch in islice(batches, 3 * self._pool.size - len(running)):
-                running.add(self._pool.threads.submit(self._read, batch, bulk=bulk))
-            if not running:
-                return
+        while (left or running) and not self._stop.is_set():
+            while left and len(running) < _BATCHES_A_WORKER * self._pool.size:
+                running.add(self._pool.threads.submit(self._read, backlog, bulk=bulk))
+                left -= 1
             done, running = wait(running, _COMMIT_SECONDS, FIRST_COMPLETED)
             yield from (future.result() for future in done)
 
-    def _read(self, batch: dict[str, Fingerprint], *, bulk: bool) -> list[Entry]:
-        """Runs in a thread of the pool."""
+    def _read(self, backlog: Backlog, *, bulk: bool) -> list[Entry]:
+        """Reads one batch, in a thread of the pool."""
         view = self._index.catalog.view
         entries, records, jobs = [], [], []
-        for name, now in batch.items():
+        for name, now in backlog.take().items():
             record, job = reading.read(self._root, name, now)
             version = job and view.find(name, record.digest)
             if job and not version:
@@ -121,16 +129,3 @@ class Indexer:
             else:
                 entries.append(Entry(record, Version(record.digest, outcome)))
         return entries
-
-
-def _batches(files: dict[str, Fingerprint]) -> Iterator[dict[str, Fingerprint]]:
-    batch: dict[str, Fingerprint] = {}
-    size = 0
-    for name, now in files.items():
-        batch[name] = now
-        size += now[0]
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_FILES:
-            yield batch
-            batch, size = {}, 0
-    if batch:
-        yield batch

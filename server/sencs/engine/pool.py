@@ -19,6 +19,12 @@ from sencs.worker import Channel, Failure, Job, Parsed, Question, Request
 _MOST_WORKERS = 8
 _LINGER_SECONDS = 3
 _START_ATTEMPTS = 3
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # Or glibc gives the model's arrays back after each batch, and faults them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 _KILLED = -9  # by a person, or for want of memory: not the file's fault
 
 
@@ -35,12 +41,13 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | _ENVIRONMENT,
             start_new_session=True,  # Ctrl-C is for the parent
             creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
         )
         assert self._process.stdin and self._process.stdout
         self._channel = Channel(self._process.stdout, self._process.stdin)
+        self.thread = 0  # that last used it
 
     def greet(self) -> None:
         with self._alive():
@@ -87,6 +94,11 @@ class Pool:
         self._busy: set[_Worker] = set()
         self._timer: threading.Timer | None = None
         self._closed = False
+
+    def prepare(self) -> None:
+        """Has one worker load the model on a spare core, while the files are being listed."""
+        if self.size > 1:
+            self.threads.submit(self._encode_in_worker, [])
 
     def encode(self, jobs: Sequence[Job], *, bulk: bool) -> list[EncodedFile | Failure]:
         """In bulk the workers run the model too; for a few files, loading it would not pay."""
@@ -139,6 +151,7 @@ class Pool:
             with self._lock:
                 self._check_open()
                 started = bool(self._idle)
+                self._idle.sort(key=lambda idle: idle.thread == threading.get_ident())
                 chosen = self._idle.pop() if started else _Worker()
                 self._busy.add(chosen)
             try:
@@ -158,6 +171,7 @@ class Pool:
     def _put_back(self, done: _Worker) -> None:
         with self._lock:
             self._busy.remove(done)
+            done.thread = threading.get_ident()
             self._idle.append(done)
             if self._timer:
                 self._timer.cancel()

@@ -44,6 +44,7 @@ class Root:
         self.pending = 0
         self.error: Exception | None = None
         self._on_change = on_change
+        self._pool = pool
         self._watch = watch
         self._watcher: Watcher | None = None
         self._stop = threading.Event()
@@ -141,6 +142,8 @@ class Root:
         adopted = self._index.catch_up()  # first, so that searches have something to answer from
         if request.rebuild:
             self._index.clear()
+        if request.awaited and not self._index.catalog.records:
+            self._pool.prepare()
         unlisted = request.names - self._indexer.listed
         if request.everything or self.error or any(map(self._is_new, unlisted)):
             self._list()

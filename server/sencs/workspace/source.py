@@ -46,6 +46,11 @@ def fingerprint(path: str) -> Fingerprint | None:
     return (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
 
 
+def may_match(then: Fingerprint, now: Fingerprint) -> bool:
+    """Whether the two may differ only because the file was too fresh to tell `then`."""
+    return len(then) == 2 and then[0] == now[0] and max(now[1:3], default=0) <= then[1]
+
+
 def read_bytes(path: str, limit: int = MAX_FILE_BYTES, *, head: int | None = None) -> bytes:
     """A regular file's content, or only its head. Never follows a link or waits on a pipe."""
     status = os.lstat(path)
