@@ -1,6 +1,6 @@
 """What a search sees: each root's view, the drafts over it, and the filters."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -19,44 +19,55 @@ from sencs.workspace.rules import glob_filter
 
 _CODE = frozenset(language.name for language in LANGUAGES if not language.prose)
 
-# A person types many queries under the same filters, and matching every path is slow.
-_last_masks: WeakKeyDictionary[Segment, tuple[Filters, Mask | None]] = WeakKeyDictionary()
+_MASKS_KEPT = 6
+
+# A person types many queries over the same files and filters, and a mask is slow to make.
+_masks: WeakKeyDictionary[Segment, dict[object, Mask | None]] = WeakKeyDictionary()
 
 
 def snapshot(views: Mapping[Root, View], drafts: Sequence[Draft], filters: Filters) -> Snapshot:
     parts = []
     for root, view in views.items():
-        for segment, live in _segments(view, [draft for draft in drafts if draft.root is root]):
-            allowed = _allowed(segment, root.real, filters)
-            if allowed is not None and live is not None:
-                allowed = allowed & live
-            parts.append(Part(segment, str(root.path), live, allowed))
+        own = [draft for draft in drafts if draft.root is root]
+        for layer, files in view.live.items():
+            numbers = layer.segment.numbers
+            files = files.copy()
+            files[[numbers[draft.name] for draft in own if draft.name in numbers]] = False
+            if files.any():
+                parts.append(_part(root, layer.segment, files, filters))
+        parts += [
+            _part(root, d.layer.segment, np.ones(len(d.layer.digests), np.bool_), filters)
+            for d in own
+        ]
     return Snapshot(parts)
 
 
-def _segments(view: View, drafts: Sequence[Draft]) -> Iterator[tuple[Segment, Mask | None]]:
-    for layer, files in view.live.items():
-        numbers = layer.segment.numbers
-        if hidden := [numbers[draft.name] for draft in drafts if draft.name in numbers]:
-            files = files.copy()
-            files[hidden] = False
-        if files.any():
-            yield layer.segment, None if files.all() else layer.segment.per_unit(files)
-    for draft in drafts:
-        yield draft.layer.segment, None
+def _part(root: Root, segment: Segment, files: Mask, filters: Filters) -> Part:
+    live = _mask(segment, files.tobytes(), lambda: segment.per_unit(files))
+    allowed = _mask(segment, filters, lambda: _allowed(segment, root.real, filters))
+    if allowed is not None and live is not None:
+        allowed = allowed & live
+    return Part(segment, str(root.path), live, allowed)
 
 
-def _allowed(segment: Segment, root: Path, filters: Filters) -> Mask | None:
-    last = _last_masks.get(segment)
-    if last is None or last[0] != filters:
-        languages = {name.lower() for name in filters.languages} or _CODE
-        wanted = _path_filter(root, filters)
-        files = [file.language in languages and wanted(file.path) for file in segment.files]
-        mask = segment.per_unit(np.array(files, np.bool_))
-        if filters.kinds:
-            mask &= np.array([kind in filters.kinds for kind in KINDS])[segment.units["kind"]]
-        last = _last_masks[segment] = filters, None if mask.all() else mask
-    return last[1]
+def _mask(segment: Segment, key: object, make: Callable[[], Mask]) -> Mask | None:
+    """None if it lets everything through."""
+    kept = _masks.get(segment, {})
+    if key not in kept:
+        mask = make()
+        kept = dict([*kept.items(), (key, None if mask.all() else mask)][-_MASKS_KEPT:])
+        _masks[segment] = kept
+    return kept[key]
+
+
+def _allowed(segment: Segment, root: Path, filters: Filters) -> Mask:
+    languages = {name.lower() for name in filters.languages} or _CODE
+    wanted = _path_filter(root, filters)
+    files = [file.language in languages and wanted(file.path) for file in segment.files]
+    mask = segment.per_unit(np.array(files, np.bool_))
+    if filters.kinds:
+        mask &= np.array([kind in filters.kinds for kind in KINDS])[segment.units["kind"]]
+    return mask
 
 
 @lru_cache(16)

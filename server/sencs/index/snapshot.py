@@ -6,6 +6,7 @@ they are spread over segments, so an index gives the same answers whatever its h
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,10 @@ class Part:
     root: str = ""  # the folder that its paths start from
     live: Mask | None = None  # False for a unit whose file changed or went; None if there is none
     allowed: Mask | None = None  # the live units that may be results; None if all of them
+
+    @property
+    def eligible(self) -> Mask | None:
+        return self.live if self.allowed is None else self.allowed
 
 
 class Matches(NamedTuple):
@@ -64,24 +69,20 @@ class Snapshot:
         return part.segment.label(local)
 
     def matches(self, terms: Terms) -> list[Matches]:
-        found = [[Matches(np.empty(0, np.int64), np.empty(0, np.uint8))] for _ in terms]
-        for part, offset in zip(self.parts, self.offsets, strict=False):
-            postings = part.segment.postings
-            for runs, start, stop in zip(found, *part.segment.runs(terms), strict=True):
-                if start < stop:
-                    units, impacts = postings.units[start:stop], postings.impacts[start:stop]
-                    if part.live is not None:
-                        live = part.live[units]
-                        units, impacts = units[live], impacts[live]
-                    runs.append(Matches(units + offset, impacts))
-        return [Matches(*map(np.concatenate, zip(*runs, strict=True))) for runs in found]
+        bounds = np.array([part.segment.runs(terms) for part in self.parts], np.int64)
+        return [self._matches(runs) for runs in bounds.reshape(len(self.parts), 2, len(terms)).T]
 
-    def present(self, terms: Terms) -> Terms:
-        """Those of many terms that some segment holds, perhaps only in hidden units."""
-        held = np.zeros(len(terms), np.bool_)
+    def most_used(self, terms: Terms) -> tuple[int, int]:
+        """Of many terms, the one in most live units: how many those are, and the term."""
+        most = np.zeros(len(terms), np.int64)  # counting hidden units too, which is quick
         for part in self.parts:
-            held |= np.less(*part.segment.runs(terms))
-        return terms[held]
+            most -= np.subtract(*part.segment.runs(terms))
+        best = 0, 0
+        for place in np.argsort(-most):
+            if most[place] < max(best[0], 1):
+                break
+            best = max(best, (len(self.matches(terms[place, None])[0].units), int(terms[place])))
+        return best
 
     def completions(self, prefix: str) -> set[str]:
         """The project's own words, unknown to the model, that start with `prefix`."""
@@ -89,7 +90,7 @@ class Snapshot:
 
     def named(self, name_hash: int) -> Ids:
         same = [part.segment.names == name_hash for part in self.parts]
-        return np.flatnonzero(self._allowed_only(np.concatenate(same)))
+        return np.flatnonzero(np.concatenate(same) & self._eligible)
 
     def shaped(self, shape: int) -> Mask:
         return np.concatenate([part.segment.units["shape"] == shape for part in self.parts])
@@ -99,19 +100,8 @@ class Snapshot:
 
     def best(self, scores: NDArray[Any], count: int) -> Ids:
         """The `count` allowed units with the highest positive scores, in no order."""
-        scores = self._allowed_only(scores)
-        # The best of a sample bound the best of all from below, which saves a full partition.
-        sample = scores[:: max(1, len(scores) // (40 * count))]
-        floor = np.sort(sample)[-count] if len(sample) > count else 0
-        units = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
-        if len(units) <= count:
-            return units
-        scores = scores[units]
-        last = np.sort(scores)[-count]
-        above, tied = units[scores > last], units[scores == last]
-        if len(above) + len(tied) > count:
-            tied = self.in_source_order(tied)[: count - len(above)]
-        return np.concatenate([above, tied])
+        units = contenders(scores, count, self._eligible)
+        return self._top(units, scores[units], count)
 
     def in_source_order(self, units: Ids) -> Ids:
         """Sorts by root, path and place in the file: the order that breaks every tie."""
@@ -158,10 +148,46 @@ class Snapshot:
             rows = np.flatnonzero(numbers == number)
             yield self.parts[number], rows, units[rows] - self.offsets[number]
 
-    def _allowed_only(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Zeroes, in place, the value of each unit that may not be a result."""
-        for part, offset in zip(self.parts, self.offsets, strict=False):
-            mask = part.live if part.allowed is None else part.allowed
-            if mask is not None:
-                values[offset : offset + len(mask)] *= mask
-        return values
+    def _matches(self, bounds: Ids) -> Matches:
+        """Takes where one term's postings start, and where they stop, in each part."""
+        size = int(np.sum(bounds[1] - bounds[0]))
+        found, end = Matches(np.empty(size, np.int64), np.empty(size, np.uint8)), 0
+        for part, offset, start, stop in zip(
+            self.parts, self.offsets, *bounds.tolist(), strict=False
+        ):
+            if start < stop:
+                postings = part.segment.postings
+                units, impacts = postings.units[start:stop], postings.impacts[start:stop]
+                if part.live is not None:
+                    live = part.live.take(units)
+                    units, impacts = units[live], impacts[live]
+                place = slice(end, end := end + len(units))
+                np.add(units, offset, out=found.units[place])
+                found.impacts[place] = impacts
+        return Matches(found.units[:end], found.impacts[:end])
+
+    def _top(self, units: Ids, scores: NDArray[Any], count: int) -> Ids:
+        if len(units) <= count:
+            return units
+        last = np.sort(scores)[-count]
+        above, tied = units[scores > last], units[scores == last]
+        if len(above) + len(tied) > count:
+            tied = self.in_source_order(tied)[: count - len(above)]
+        return np.concatenate([above, tied])
+
+    @cached_property
+    def _eligible(self) -> Mask:
+        masks = [
+            np.ones(len(p.segment), np.bool_) if p.eligible is None else p.eligible
+            for p in self.parts
+        ]
+        return np.concatenate(masks)
+
+
+def contenders(scores: NDArray[Any], count: int, eligible: Mask) -> Ids:
+    """Eligible places with positive scores, among which are the `count` best."""
+    # The best of a sample bound the best of all from below, which saves a full partition.
+    step = max(1, len(scores) // (200 * count))
+    sample = scores[::step][eligible[::step]]
+    floor = np.sort(sample)[-count] if len(sample) > count else 0
+    return np.flatnonzero((scores >= floor if floor > 0 else scores > 0) & eligible)

@@ -96,9 +96,7 @@ def _meanings(lexicon: Lexicon, snapshot: Snapshot, word: str, unfinished: bool)
 
 
 def _most_used(snapshot: Snapshot, terms: list[int], more_than: int = 0) -> int | None:
-    present = snapshot.present(np.unique(np.array(terms, np.uint32)))
-    found = zip(snapshot.matches(present), present.tolist(), strict=True)
-    uses, term = max(((len(matches.units), term) for matches, term in found), default=(0, None))
+    uses, term = snapshot.most_used(np.unique(np.array(terms, np.uint32)))
     return term if uses > more_than else None
 
 
