@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from sencs.analysis import Language, Unit, analyse
+from sencs.analysis import Language, Memo, Unit, analyse
 
 if TYPE_CHECKING:
     from sencs.encoder import EncodedFile, Encoder
@@ -31,6 +31,7 @@ class Job(NamedTuple):
     text: str
     language: Language
     generated: bool
+    memo: Memo | None = None  # of the last version of the file; parsing brings it up to date
 
 
 class Request(NamedTuple):
@@ -70,7 +71,7 @@ class Channel(NamedTuple):
 
 def parse(job: Job) -> Parsed:
     try:
-        return analyse(job.text, job.name, job.language)
+        return analyse(job.text, job.name, job.language, job.memo)
     except Exception as error:  # one odd file, or one missing grammar, never stops the rest
         return Failure(f"cannot be parsed as {job.language.name}: {error!r}")
 
@@ -106,7 +107,7 @@ def serve() -> None:
 def _answer(request: Request, channel: Channel) -> object:
     parsed = [_parse_or_exit(job) for job in request.jobs]
     if request.model is None:
-        return parsed
+        return parsed, [job.memo for job in request.jobs]
     try:
         encoder = _encoder(request.model)
         before = encoder.encoded

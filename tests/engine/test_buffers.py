@@ -3,7 +3,7 @@ import pytest
 from sencs.engine import Engine, EngineError
 from sencs.results import Filters
 from tests.engine.project import QUERIES, commit, fresh, function, module, modules
-from tests.lsp.client import PATIENCE, daemon, write
+from tests.lsp.client import PATIENCE, daemon, eventually, write
 
 
 @pytest.fixture
@@ -33,6 +33,39 @@ async def test_typing_is_seen_at_once_and_never_reaches_the_cache(root, cache):
         assert not any(b"axolotl" in f.read_bytes() for f in cache.rglob("*") if f.is_file())
         client.close(path)
         assert "feed_axolotl" not in await client.names("feed axolotl")
+
+
+async def test_an_edit_builds_only_the_graphs_that_changed(root, cache, preamble, tmp_path):
+    log = tmp_path / "graphs"
+    env = preamble(f"""
+        from sencs.analysis import memo
+        def logged(function, source, sequence=memo.sequence):
+            with open({str(log)!r}, "ab") as log:
+                log.write(source.data[slice(*function.names[0])] + b" ")
+            return sequence(function, source)
+        memo.sequence = logged
+    """)
+    path = write(root, {"pets.py": module(0)}) / "pets.py"
+    async with daemon(root, cache=cache, env=env) as client:
+        log.unlink()
+        write(root, {"pets.py": function("walk_dog") + module(0)})
+
+        async def saved():
+            return "walk_dog" in await client.names("walk dog")
+
+        await eventually(saved)
+        client.open(path, function("feed_axolotl") + path.read_text())
+        assert "feed_axolotl" in await client.names("feed axolotl")
+        assert log.read_text().split() == ["walk_dog", "feed_axolotl"]
+
+
+def test_a_rebuild_keeps_no_vector(engine, root):
+    engine.set_buffer(root / "part0/file0.py", function("feed_axolotl") + module(0))
+    engine.search("feed axolotl")
+    before = engine.status()
+    engine.rebuild()
+    assert engine.wait(PATIENCE)
+    assert engine.status().encoded == before.encoded + before.units
 
 
 def test_a_buffer_answers_as_it_will_once_saved(engine, root):

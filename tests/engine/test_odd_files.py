@@ -94,12 +94,12 @@ async def test_a_grammar_that_crashes_or_hangs_costs_one_file(root, cache, pream
     env = preamble("""
         from sencs import worker
         worker._SECONDS, analyse = 2, worker.analyse
-        def faulty(text, name, language):
+        def faulty(text, name, *rest):
             if name == "crash.py":
                 os._exit(139)
             while name == "hang.py":
                 pass
-            return analyse(text, name, language)
+            return analyse(text, name, *rest)
         worker.analyse = faulty
     """)
     write(root, dict.fromkeys(["crash.py", "good.py", "hang.py"], function("target")))

@@ -2,6 +2,7 @@
 
 from sencs.analysis.files import analyse, authored, graph_at
 from sencs.analysis.graph import Edge, Graph, Node
+from sencs.analysis.memo import Memo
 from sencs.analysis.registry import LANGUAGES, Language, detect
 from sencs.analysis.unit import Span, Unit
 
@@ -13,6 +14,7 @@ __all__ = [
     "Edge",
     "Graph",
     "Language",
+    "Memo",
     "Node",
     "Span",
     "Unit",

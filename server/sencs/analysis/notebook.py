@@ -5,36 +5,52 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
+from operator import itemgetter
 
 from sencs.analysis.unit import Span
 
 _decode = json.JSONDecoder(strict=False).raw_decode
 _skip = re.compile(r"[\s,:]*").match
 _LINE_END = re.compile(r"\r\n?|\n")
-_CHARACTER = re.compile(r"(?is)\\ud[89ab]..\\ud[c-f]..|\\u....|\\?.")
+_ESCAPE = re.compile(r"(?is)\\(?:ud[89ab]..\\ud[c-f]..|u....|.)")
 
 
 class Cell:
     """A cell's code. `locate` turns a span of that code into a span of the notebook."""
 
     def __init__(self, notebook: str, notebook_lines: list[int], strings: list[int]) -> None:
-        self.text = ""
+        self.text = "".join(_decode(notebook, start)[0] for start in strings)
+        self._notebook = notebook
         self._notebook_lines = notebook_lines
-        self._characters: list[tuple[int, int]] = []
-        for start in strings:
-            piece, end = _decode(notebook, start)
-            self.text += piece
-            self._characters += [
-                c.span() for c in _CHARACTER.finditer(notebook, start + 1, end - 1)
-            ]
+        self._strings = strings
         self._lines = _line_starts(self.text)
 
     def locate(self, span: Span) -> Span:
         first = self._lines[span.line] + span.column
         last = self._lines[span.end_line] + span.end_column - 1
-        start = self._characters[min(first, len(self._characters) - 1)][0]
-        end = self._characters[last][1] if last >= first else start
+        start = self._extent(min(first, len(self.text) - 1))[0]
+        end = self._extent(last)[1] if last >= first else start
         return Span(*self._position(start), *self._position(end))
+
+    def _extent(self, character: int) -> tuple[int, int]:
+        index, offset = self._runs[bisect_right(self._runs, character, key=itemgetter(0)) - 1]
+        offset += character - index
+        escape = _ESCAPE.match(self._notebook, offset)
+        return offset, escape.end() if escape else offset + 1
+
+    @cached_property
+    def _runs(self) -> list[tuple[int, int]]:
+        """Where each stretch without escapes starts, in the code and in the notebook."""
+        runs, index = [], 0
+        for start in self._strings:
+            offset, end = start + 1, _decode(self._notebook, start)[1] - 1
+            runs.append((index, offset))
+            for escape in _ESCAPE.finditer(self._notebook, offset, end):
+                index, offset = index + escape.start() - offset + 1, escape.end()
+                runs.append((index, offset))
+            index += end - offset
+        return runs
 
     def _position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._notebook_lines, offset) - 1

@@ -6,8 +6,9 @@ from functools import partial
 
 from sencs.analysis.captures import capture
 from sencs.analysis.docs import Comments, doc_text, summary
-from sencs.analysis.graph import Graph, graph, sequence
+from sencs.analysis.graph import Graph, graph
 from sencs.analysis.masks import Extent
+from sencs.analysis.memo import Sequencer
 from sencs.analysis.outline import Definition, outline
 from sencs.analysis.passages import BLOCK_LINES
 from sencs.analysis.registry import Language
@@ -17,10 +18,10 @@ from sencs.analysis.unit import Span, Unit
 _GENERIC = re.compile(r"(?!operator)([\w:.]++)<.*>")
 
 
-def units(data: bytes, stem: str, language: Language) -> list[Unit]:
+def units(data: bytes, stem: str, language: Language, sequence: Sequencer) -> list[Unit]:
     """The module's blocks, then its definitions, each in source order."""
     source, module, found = _read(data, language)
-    return [*_blocks(module, stem, source), *(_unit(definition, source) for definition in found)]
+    return [*_blocks(module, stem, source), *(_unit(each, source, sequence) for each in found)]
 
 
 def graphs(data: bytes, language: Language) -> list[tuple[Span, Callable[[], Graph]]]:
@@ -64,7 +65,7 @@ def _end_of_code(definition: Definition, source: Source) -> int:
     return max([end, *(doc_end for _, doc_end in definition.docs + definition.names)])
 
 
-def _unit(definition: Definition, source: Source) -> Unit:
+def _unit(definition: Definition, source: Source, sequence: Sequencer) -> Unit:
     parent = definition.parent
     assert parent is not None
     kind = definition.kind

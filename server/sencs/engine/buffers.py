@@ -51,6 +51,13 @@ class Buffers:
         self._open.pop(path, None)
         self._vectors.pop(path, None)
 
+    def forget(self) -> None:
+        """Has every text encoded anew."""
+        with self._encoding:
+            self._vectors.clear()
+            for buffer in list(self._open.values()):
+                buffer.layers.clear()
+
     def text(self, path: Path) -> str | None:
         buffer = self._open.get(path)
         return buffer.text if buffer else None
@@ -85,5 +92,8 @@ def _encode(name: str, text: str, encoder: Encoder, known: Known) -> list[Encode
         job = reading.job_for(name, text)
     except Unusable:
         return []
-    files = worker.encode(encoder, [job], [worker.parse(job)], known) if job else []
+    if job is None:
+        return []
+    parsed = worker.parse(job._replace(memo=reading.memo_of(name)))
+    files = worker.encode(encoder, [job], [parsed], known)
     return [file for file in files if isinstance(file, EncodedFile)]

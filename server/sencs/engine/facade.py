@@ -90,6 +90,7 @@ class Engine:
 
     def rebuild(self) -> None:
         """Forgets the index and builds it anew."""
+        self._buffers.forget()
         for root in self._roots:
             root.refresh(rebuild=True)
         self._report()

@@ -14,6 +14,7 @@ from sencs import worker
 from sencs.encoder import EncodedFile, Encoder
 from sencs.encoder.encoder import Known
 from sencs.engine.errors import EngineError
+from sencs.engine.reading import memo_of
 from sencs.worker import Channel, Failure, Job, Parsed, Question, Request
 
 _MOST_WORKERS = 8
@@ -105,7 +106,7 @@ class Pool:
         try:
             if bulk:
                 return self._encode_in_worker(jobs)
-            parsed = self._run(Request(jobs, None))
+            parsed = self._parse(jobs)
         except _Died:
             parsed = [self._parse_alone(job) for job in jobs]
         return worker.encode(self._encoder, jobs, parsed, self._known)
@@ -127,14 +128,21 @@ class Pool:
             self.encoded += answer[1]
         return files
 
+    def _parse(self, jobs: Sequence[Job]) -> list[Parsed]:
+        jobs = [job._replace(memo=memo_of(job.name)) for job in jobs]
+        parsed, memos = self._run(Request(jobs, None))
+        for job, memo in zip(jobs, memos, strict=True):
+            memo_of(job.name).clear()
+            memo_of(job.name).update(memo)
+        return list(parsed)
+
     def _parse_alone(self, job: Job) -> Parsed:
         try:
-            parsed: Parsed = self._run(Request([job], None))[0]
+            return self._parse([job])[0]
         except _Died as death:
             if death.status == _KILLED:
                 return Failure("cannot be parsed: its worker was killed, perhaps for memory")
             return Failure(f"the {job.language.name} grammar crashed or hung on it", lasting=True)
-        return parsed
 
     def _run(self, request: Request) -> Any:
         chosen = self._take()

@@ -1,10 +1,11 @@
 """From a file's name to its record, and to the job of indexing its text."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import xxhash
 
-from sencs.analysis import Language, authored, detect
+from sencs.analysis import Language, Memo, authored, detect
 from sencs.engine.errors import EngineError
 from sencs.index.catalog import Record
 from sencs.worker import Job
@@ -51,6 +52,12 @@ def job_for(name: str, text: str) -> Job | None:
         return None
     source.check_text(authored(text, language))
     return Job(name, text, language, source.is_generated(text))
+
+
+@lru_cache(100)
+def memo_of(name: str) -> Memo:
+    """The graphs of a file that was edited lately, whether on disk or in a buffer."""
+    return {}
 
 
 def digest(text: str) -> str:
