@@ -39,6 +39,14 @@ class Request(NamedTuple):
     model: Path | None  # the bundle to encode with; None to parse only
 
 
+class Linking(NamedTuple):
+    """Asks for the HNSW graph of some bases to be written."""
+
+    folder: Path
+    bases: Sequence[str]
+    threads: int
+
+
 class Question(NamedTuple):
     """Asks for the vectors that are known already."""
 
@@ -104,11 +112,16 @@ def serve() -> None:
     os._exit(0)  # nobody is left to flush to
 
 
-def _answer(request: Request, channel: Channel) -> object:
-    parsed = [_parse_or_exit(job) for job in request.jobs]
-    if request.model is None:
-        return parsed, [job.memo for job in request.jobs]
+def _answer(request: Request | Linking, channel: Channel) -> object:
     try:
+        if isinstance(request, Linking):
+            from sencs.index import hnsw
+
+            hnsw.build(*request, on_progress=lambda: channel.ask(Question([])))  # ends if orphaned
+            return None
+        parsed = [_parse_or_exit(job) for job in request.jobs]
+        if request.model is None:
+            return parsed, [job.memo for job in request.jobs]
         encoder = _encoder(request.model)
         before = encoder.encoded
         files = encode(encoder, request.jobs, parsed, lambda keys: channel.ask(Question(keys)))

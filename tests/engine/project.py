@@ -23,8 +23,8 @@ TINY_LIMITS = """
         catalog._DELTA_UNITS, catalog.BASE_UNITS, catalog._DELTA_LAYERS = 8, 40, 2
         from sencs.engine import backlog, indexer
         backlog._BATCH_FILES, indexer._BULK_BYTES, indexer._COMMIT_SECONDS = 3, 4_000, 0.002
-        from sencs.index import base
-        base._MAP_FROM = 20_000
+        from sencs.index import sealed
+        sealed._MAP_FROM = 20_000
 """
 
 

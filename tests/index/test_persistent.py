@@ -8,7 +8,7 @@ import pytest
 from sencs import worker
 from sencs.encoder import Encoder
 from sencs.engine import reading
-from sencs.index import base, catalog, persistent
+from sencs.index import catalog, persistent, sealed
 from sencs.index.catalog import Entry, Record
 from sencs.index.layer import Version
 from sencs.index.persistent import PersistentIndex
@@ -23,7 +23,7 @@ def tiny_limits(monkeypatch, tmp_path):
     monkeypatch.setattr(catalog, "_DELTA_UNITS", 8)
     monkeypatch.setattr(catalog, "BASE_UNITS", 30)
     monkeypatch.setattr(persistent, "BASE_UNITS", 30)
-    monkeypatch.setattr(base, "_MAP_FROM", 12_000)
+    monkeypatch.setattr(sealed, "_MAP_FROM", 12_000)
 
 
 @cache

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from sencs import worker
@@ -15,7 +16,7 @@ from sencs.encoder import EncodedFile, Encoder
 from sencs.encoder.encoder import Known
 from sencs.engine.errors import EngineError
 from sencs.engine.reading import memo_of
-from sencs.worker import Channel, Failure, Job, Parsed, Question, Request
+from sencs.worker import Channel, Failure, Job, Linking, Parsed, Question, Request
 
 _MOST_WORKERS = 8
 _LINGER_SECONDS = 3
@@ -54,7 +55,7 @@ class _Worker:
         with self._alive():
             self._channel.receive()
 
-    def run(self, request: Request, known: Known) -> Any:
+    def run(self, request: Request | Linking, known: Known) -> Any:
         with self._alive():
             answer = self._channel.ask(request)
             while isinstance(answer, Question):
@@ -111,6 +112,13 @@ class Pool:
             parsed = [self._parse_alone(job) for job in jobs]
         return worker.encode(self._encoder, jobs, parsed, self._known)
 
+    def link(self, folder: Path, bases: Sequence[str]) -> None:
+        """Writes the HNSW graph of some bases, which takes minutes. Any thread may call it."""
+        try:
+            self._run(Linking(folder, bases, self.size))
+        except _Died as death:
+            raise EngineError("its worker was killed, perhaps for memory") from death
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -121,8 +129,6 @@ class Pool:
 
     def _encode_in_worker(self, jobs: Sequence[Job]) -> list[EncodedFile | Failure]:
         answer = self._run(Request(jobs, self._encoder.bundle.folder.absolute()))
-        if isinstance(answer, Failure):
-            raise EngineError(answer.reason)
         files: list[EncodedFile | Failure] = answer[0]
         with self._lock:
             self.encoded += answer[1]
@@ -144,7 +150,7 @@ class Pool:
                 return Failure("cannot be parsed: its worker was killed, perhaps for memory")
             return Failure(f"the {job.language.name} grammar crashed or hung on it", lasting=True)
 
-    def _run(self, request: Request) -> Any:
+    def _run(self, request: Request | Linking) -> Any:
         chosen = self._take()
         try:
             answer = chosen.run(request, self._known)
@@ -152,6 +158,8 @@ class Pool:
             self._discard(chosen)
             raise
         self._put_back(chosen)
+        if isinstance(answer, Failure):
+            raise EngineError(answer.reason)
         return answer
 
     def _take(self) -> _Worker:

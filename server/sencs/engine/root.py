@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from sencs.encoder.bundle import Bundle
 from sencs.engine.errors import describe
 from sencs.engine.indexer import Indexer
+from sencs.engine.linker import Linker
 from sencs.engine.pool import Pool
 from sencs.engine.reading import is_candidate
 from sencs.index.catalog import View
@@ -50,6 +51,7 @@ class Root:
         self._stop = threading.Event()
         self._index = PersistentIndex(path, bundle)
         self._indexer = Indexer(self.real, self._index, pool, self._stop, self._progress)
+        self.linker = Linker(self._index.folder, pool, self._stop)
         self._counts = cache(partial(discovery.counts, self.real))
         self._scan_seconds = 0.0
         self._wake = threading.Condition()
@@ -72,7 +74,13 @@ class Root:
     def messages(self) -> list[str]:
         index, watcher = self._index, self._watcher
         error = self.error and describe(self.error)
-        said = (error, index.problem, watcher and watcher.problem, index.notice)
+        said = (
+            error,
+            index.problem,
+            self.linker.problem,
+            watcher and watcher.problem,
+            index.notice,
+        )
         return [message for message in (*said, self.view.trouble) if message]
 
     def name_of(self, path: Path) -> str | None:
@@ -100,6 +108,7 @@ class Root:
 
     def join(self) -> None:
         self._thread.join()
+        self.linker.join()
 
     def _hint(self, names: set[str] | None) -> None:
         with self._wake:
@@ -115,6 +124,8 @@ class Root:
                 if not self._index.is_tidy:
                     self._index.tidy()
                     self._on_change()
+                if self._watch:  # for one search, a scan is quicker than opening a graph
+                    self.linker.follow(self.view)
             except Exception as error:  # whatever it is, status must tell of it
                 self._finish(error.with_traceback(None))
             finally:

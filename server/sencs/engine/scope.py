@@ -12,6 +12,7 @@ from sencs.encoder.encoded import KINDS
 from sencs.engine.buffers import Draft
 from sencs.engine.root import Root
 from sencs.index.catalog import View
+from sencs.index.layer import Layer
 from sencs.index.segment import Segment
 from sencs.index.snapshot import Mask, Part, Snapshot
 from sencs.results import Filters
@@ -34,20 +35,20 @@ def snapshot(views: Mapping[Root, View], drafts: Sequence[Draft], filters: Filte
             files = files.copy()
             files[[numbers[draft.name] for draft in own if draft.name in numbers]] = False
             if files.any():
-                parts.append(_part(root, layer.segment, files, filters))
+                parts.append(_part(root, layer, files, filters))
         parts += [
-            _part(root, d.layer.segment, np.ones(len(d.layer.digests), np.bool_), filters)
-            for d in own
+            _part(root, d.layer, np.ones(len(d.layer.digests), np.bool_), filters) for d in own
         ]
     return Snapshot(parts)
 
 
-def _part(root: Root, segment: Segment, files: Mask, filters: Filters) -> Part:
+def _part(root: Root, layer: Layer, files: Mask, filters: Filters) -> Part:
+    segment = layer.segment
     live = _mask(segment, files.tobytes(), lambda: segment.per_unit(files))
     allowed = _mask(segment, filters, lambda: _allowed(segment, root.real, filters))
     if allowed is not None and live is not None:
         allowed = allowed & live
-    return Part(segment, str(root.path), live, allowed)
+    return Part(segment, str(root.path), live, allowed, root.linker.link(layer))
 
 
 def _mask(segment: Segment, key: object, make: Callable[[], Mask]) -> Mask | None:

@@ -25,6 +25,7 @@ class Layer:
     segment: Segment
     digests: Sequence[str]
     is_base: bool = False  # large and merged, as opposed to a part of the delta
+    name: str = ""  # of its file, if it has been saved
 
     @classmethod
     def build(cls, versions: Sequence[Version], manifest: Manifest) -> "Layer":

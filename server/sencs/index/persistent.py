@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sencs.encoder.bundle import Bundle
-from sencs.index import base, cache
+from sencs.index import base, cache, sealed
 from sencs.index.catalog import BASE_UNITS, Catalog, Entry, Record
-from sencs.index.layer import Layer
 from sencs.index.store import Damaged, Head, Store
 
 if TYPE_CHECKING:
@@ -32,11 +31,10 @@ class PersistentIndex:
         self.notice: str | None = None  # what was mended
         self.problem: str | None = None  # why changes are not being written
         self._root = root.resolve()
-        self._folder = cache.folder_for(self._root, bundle.stamp)
+        self.folder = cache.folder_for(self._root, bundle.stamp)
         self._store: Store | None = None
         self._head = Head()  # as last read or written
         self._pending = 0  # as this process last wrote it
-        self._saved: dict[Layer, str] = {}
         self._unwritten: set[str] = set()
         self._adopted: set[str] = set()
         self._writing = False
@@ -55,7 +53,7 @@ class PersistentIndex:
         """Tries to become the one writer. False only while another process is."""
         if not self._writing:
             try:
-                cache.make(self._folder)
+                cache.make(self.folder)
                 self._lock.acquire(timeout=0)
                 self._writing = True
             except TimeoutError:
@@ -99,7 +97,7 @@ class PersistentIndex:
     def _lock(self) -> "BaseFileLock":
         from filelock import FileLock  # slow to import, and only a writer needs it
 
-        return FileLock(self._folder / "writer.lock")
+        return FileLock(self.folder / "writer.lock")
 
     def _read(self, store: Store) -> None:
         with store.transaction() as head:
@@ -120,23 +118,18 @@ class PersistentIndex:
         return Entry(record, store.version(record) if needed else None)
 
     def _load_bases(self, names: Sequence[str]) -> None:
-        loaded = {}
+        loaded = []
         for name in names:
             with suppress(Damaged):  # the store holds all that a base does
-                loaded[base.load(self._folder, name)] = name
+                loaded.append(base.load(self.folder, name))
         if loaded:
-            self._absorb(loaded)
+            self.catalog.absorb(loaded)
         # A writer deletes the bases that it has replaced, so only without one is a loss damage.
         if len(loaded) < len(names) and self.claim():
             self.notice = _REPAIRED.format(self._root)
 
-    def _absorb(self, bases: dict[Layer, str]) -> None:
-        self.catalog.absorb(list(bases))
-        self._saved |= bases
-        self._saved = {b: self._saved[b] for b in self.catalog.bases if b in self._saved}
-
     def _is_written(self) -> bool:
-        bases = {self._saved.get(layer) for layer in self.catalog.bases}
+        bases = {layer.name for layer in self.catalog.bases}
         return not self._unwritten and bases == set(self._head.bases)
 
     def _save(self, pending: int) -> None:
@@ -161,14 +154,14 @@ class PersistentIndex:
             self._head, self._pending = head, pending
             self._unwritten.clear()
         finally:
-            base.sweep(self._folder, keep=self._head.bases)
+            sealed.sweep(self.folder, base.SUFFIX, keep=self._head.bases)
 
     def _save_bases(self) -> tuple[str, ...]:
         for layer in self.catalog.bases:
-            if self._saved.get(layer) not in self._head.bases and layer in self.catalog.bases:
-                name = base.save(self._folder, layer)
-                self._absorb({base.load(self._folder, name): name})  # a large one is now mapped
-        return tuple(self._saved[layer] for layer in self.catalog.bases)
+            if layer.name not in self._head.bases and layer in self.catalog.bases:
+                name = base.save(self.folder, layer)
+                self.catalog.absorb([base.load(self.folder, name)])  # a large one is now mapped
+        return tuple(layer.name for layer in self.catalog.bases)
 
     def _attempt(self, step: Callable[[Store], None]) -> None:
         """Runs a step on the store, or on a new one if that is damaged. Never raises."""
@@ -191,15 +184,15 @@ class PersistentIndex:
         if self._store and not self._store.is_current():
             self._disconnect()
         if not self._store:
-            cache.make(self._folder)
-            self._store = Store(self._folder)
+            cache.make(self.folder)
+            self._store = Store(self.folder)
             self._head = Head()
             self._unwritten.update(self.catalog.records)
-        existed = cache.has_root_note(self._folder)
+        existed = cache.has_root_note(self.folder)
         if self._store.prepare() and existed:
             self.notice = _REPAIRED.format(self._root)
         if not existed:
-            cache.note_root(self._folder, self._root)
+            cache.note_root(self.folder, self._root)
         return self._store
 
     def _disconnect(self) -> None:
@@ -209,4 +202,4 @@ class PersistentIndex:
 
     def _fail(self, error: Exception) -> None:
         cause = getattr(error, "strerror", None) or str(error) or "it is damaged"
-        self.problem = f"cannot write {self._folder} ({cause}), so the index is kept in memory"
+        self.problem = f"cannot write {self.folder} ({cause}), so the index is kept in memory"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numkong
 import numpy as np
 from numpy.typing import NDArray
 
@@ -92,12 +91,6 @@ class Segment:
         """Where each term's postings start and stop; the two are equal for an absent term."""
         keys, starts = self.postings.keys, self.postings.starts
         return starts[keys.searchsorted(terms)], starts[keys.searchsorted(terms, side="right")]
-
-    def dots(self, vector: Vectors) -> NDArray[np.int32]:
-        """The exact dot product with every unit's vector."""
-        dots = np.empty((len(self), 1), np.int32)
-        numkong.cdist(self.vectors, vector[None], metric="dot", out=dots)
-        return dots[:, 0]
 
     def completions(self, prefix: str) -> list[str]:
         bounds = np.array([prefix.encode(), prefix.encode() + b"\xff"], _SPELLING)

@@ -1,12 +1,14 @@
 """What one search sees: some segments, less the units that are hidden in them.
 
 Units are numbered through the segments in turn. Nothing that is computed here depends on how
-they are spread over segments, so an index gives the same answers whatever its history.
+they are spread over segments, so an index gives the same answers whatever its history. The one
+exception is `nearest`, where an HNSW graph serves it.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from numpy.typing import NDArray
 from sencs.encoder.encoded import UNIT, Label, Vectors
 from sencs.encoder.features import Field, Terms
 from sencs.index.segment import File, Segment
+from sencs.index.vectors import Block, Link, VectorSearch, contenders
 
 Ids = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -26,10 +29,7 @@ class Part:
     root: str = ""  # the folder that its paths start from
     live: Mask | None = None  # False for a unit whose file changed or went; None if there is none
     allowed: Mask | None = None  # the live units that may be results; None if all of them
-
-    @property
-    def eligible(self) -> Mask | None:
-        return self.live if self.allowed is None else self.allowed
+    link: Link | None = None
 
 
 class Matches(NamedTuple):
@@ -96,7 +96,11 @@ class Snapshot:
         return np.concatenate([part.segment.units["shape"] == shape for part in self.parts])
 
     def nearest(self, vector: Vectors, count: int) -> Ids:
-        return self.best(np.concatenate([p.segment.dots(vector) for p in self.parts]), count)
+        blocks = [
+            Block(part.segment.vectors, start, self._eligible[start:stop], part.link)
+            for part, (start, stop) in zip(self.parts, pairwise(self.offsets), strict=True)
+        ]
+        return self._top(*VectorSearch(blocks).near(vector, count), count)
 
     def best(self, scores: NDArray[Any], count: int) -> Ids:
         """The `count` allowed units with the highest positive scores, in no order."""
@@ -177,17 +181,8 @@ class Snapshot:
 
     @cached_property
     def _eligible(self) -> Mask:
-        masks = [
-            np.ones(len(p.segment), np.bool_) if p.eligible is None else p.eligible
-            for p in self.parts
-        ]
-        return np.concatenate(masks)
-
-
-def contenders(scores: NDArray[Any], count: int, eligible: Mask) -> Ids:
-    """Eligible places with positive scores, among which are the `count` best."""
-    # The best of a sample bound the best of all from below, which saves a full partition.
-    step = max(1, len(scores) // (200 * count))
-    sample = scores[::step][eligible[::step]]
-    floor = np.sort(sample)[-count] if len(sample) > count else 0
-    return np.flatnonzero((scores >= floor if floor > 0 else scores > 0) & eligible)
+        eligible = np.ones(self.size, np.bool_)
+        for part, offset in zip(self.parts, self.offsets, strict=False):
+            if (mask := part.live if part.allowed is None else part.allowed) is not None:
+                eligible[offset : offset + len(mask)] = mask
+        return eligible
