@@ -9,6 +9,7 @@ import onnx
 import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 _OPSET = 17
 _PREFIX = "inner."
@@ -25,10 +26,15 @@ class Int8Lookup:
         return cls((embedding.detach() / scales[:, None]).round().to(torch.int8), scales)
 
     def read(self, words: Tensor, width: int) -> Tensor:
-        return self.table[words][..., :width].float() * self.scales[words].unsqueeze(-1)
+        return F.embedding(words, self.table)[..., :width].float() * self.scales[words].unsqueeze(
+            -1
+        )
+
+    def unscaled(self, words: Tensor) -> Tensor:
+        return F.embedding(words, self.table).float()
 
     def add_up(self, words: Tensor, weights: Tensor) -> Tensor:
-        return ((weights * self.scales[words]).unsqueeze(1) @ self.table[words].float()).squeeze(1)
+        return ((weights * self.scales[words]).unsqueeze(1) @ self.unscaled(words)).squeeze(1)
 
 
 class _Graph(nn.Module):

@@ -13,6 +13,11 @@ from training.recipes import Recipe
 
 _OWNER = 1  # the word between a name and its container
 _LARGEST_SHARE = 0.3  # of the batches, for one language among several
+FRAMES = (
+    *("{} ...", "... {}", "... in {}", "how to ... in {}", "{} how to ...", "how to ..."),
+    *("how do i ...", "where do we ...", "code that ...", "{} function to ..."),
+)
+_FRAME_LENGTH = 3
 
 
 class Code(NamedTuple):
@@ -35,6 +40,9 @@ class Batches:
         self._written = self.rows[corpus.origin[self.rows] == Origin.WRITTEN]
         self._cumulative = _balanced(corpus.language[self.rows]).cumsum()
         self._paraphrase = Paraphraser(corpus)
+        self._terms = {
+            word: n for n, forms in enumerate(corpus.vocabulary.tolist()) for word in forms
+        }
 
     def draw(self, rng: np.random.Generator) -> Batch:
         rows = self.draw_rows(rng, self.recipe.batch)
@@ -73,7 +81,19 @@ class Batches:
         queries = np.where(detailed[:, None], corpus.detail[rows], corpus.query[rows])
         oblique = (rng.random(len(rows)) < recipe.oblique) & ~written
         avoid = among(queries, own_name(corpus.name[rows])) | (origin == Origin.NAME)[:, None]
-        return self._paraphrase(queries, avoid & oblique[:, None], recipe.paraphrase, rng)
+        queries = self._paraphrase(queries, avoid & oblique[:, None], recipe.paraphrase, rng)
+        return self._as_typed(queries, corpus.language[rows], rng)
+
+    def _as_typed(
+        self, queries: Words, languages: NDArray[np.str_], rng: np.random.Generator
+    ) -> Words:
+        """People ask "how to ...", and name the language, and mean nothing by it. Docs never do."""
+        frames = np.zeros((len(queries), 2, _FRAME_LENGTH), np.uint16)
+        for row in np.flatnonzero(rng.random(len(queries)) < self.recipe.framed):
+            for side, text in enumerate(rng.choice(FRAMES).format(languages[row]).split("...")):
+                words = [self._terms.get(word, 0) for word in text.split()]
+                frames[row, side, : len(words)] = words
+        return compact(np.hstack([frames[:, 0], queries, frames[:, 1]]), queries.shape[1])
 
     def code(self, rows: Rows, nameless: NDArray[np.bool_] | bool = False) -> Code:
         """A nameless unit has lost its name's words wherever they stood."""

@@ -54,9 +54,9 @@ def train(run: Run, corpus: Corpus, cache: Path) -> None:
     priors = [p for name, p in model.named_parameters() if name.endswith("priors")]
     layers = [p for p in model.parameters() if not any(p is q for q in words + priors)]
     rates = recipe.word_learning_rate, 5 * recipe.word_learning_rate, recipe.learning_rate
-    optimiser = torch.optim.AdamW(
-        [{"params": group} for group in (words, priors, layers)], weight_decay=0.01, fused=True
-    )
+    damped = {"eps": recipe.damping}
+    groups = [{"params": words, **damped}, {"params": priors, **damped}, {"params": layers}]
+    optimiser = torch.optim.AdamW(groups, fused=True)
     if run.optimiser:
         optimiser.load_state_dict(run.optimiser)
 
@@ -166,10 +166,10 @@ def _imitation(student: Tensor, master: Tensor, temperature: float) -> Tensor:
 
 def _lessons(recipe: Recipe, batches: Batches, cache: Path) -> tuple[Words, Tensor] | None:
     """Some queries, and the teacher's vectors of them."""
-    if not (recipe.teacher and recipe.distilled):
+    if not recipe.distilled:
         return None
     rows = np.random.default_rng(0).permutation(batches.rows)[: recipe.distilled]
     queries, spellings = batches.corpus.query[rows], batches.corpus.vocabulary[:, 1]
-    texts = [" ".join(spellings[query[query > 0]]) for query in queries]
-    vectors = teacher.embed(recipe.teacher, texts, cache)
+    texts = [" ".join(spellings[query[query > 0][:16]]) for query in queries]
+    vectors = teacher.embed(recipe.distiller, texts, cache)
     return queries, F.normalize(vectors - vectors.mean(0), dim=1).to(batches.device)

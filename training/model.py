@@ -16,7 +16,7 @@ _MASKED = -1e4
 
 @dataclass(frozen=True)
 class ModelConfig:
-    dimensions: int = 320
+    dimensions: int = 256
     width: int = 32  # a branch reads the first `width` components of each word's embedding
     heads: int = 2
     dropout: float = 0.0
@@ -32,6 +32,9 @@ class Lookup(Protocol):
 
     def read(self, words: Tensor, width: int) -> Tensor:
         """[B, L] -> [B, L, width]"""
+
+    def unscaled(self, words: Tensor) -> Tensor:
+        """[B, L] -> [B, L, D], each of the right direction but of any length."""
 
     def add_up(self, words: Tensor, weights: Tensor) -> Tensor:
         """[B, L], [B, L] -> [B, D]"""
@@ -49,6 +52,9 @@ class FloatLookup:
 
     def read(self, words: Tensor, width: int) -> Tensor:
         return F.embedding(self.places[words], self.rows[:, :width].contiguous())
+
+    def unscaled(self, words: Tensor) -> Tensor:
+        return F.embedding(self.places[words], self.rows)
 
     def add_up(self, words: Tensor, weights: Tensor) -> Tensor:
         real = words > 0

@@ -15,23 +15,26 @@ class Recipe:
     teacher: str | None = "ibm-granite/granite-embedding-english-r2"
     seed: int = 0
 
-    word_epochs: float = 4.0  # of the weighted sums alone, which are cheap
+    word_epochs: float = 1.5  # of the weighted sums alone, which are cheap
     epochs: float = 1.0  # of the whole model
     batch: int = 1024
-    learning_rate: float = 2e-3
-    word_learning_rate: float = 2e-3
+    learning_rate: float = 3e-3
+    word_learning_rate: float = 4e-3
+    damping: float = 1e-5  # Adam's epsilon for words, or one use would undo a rare word's start
     margin: float | None = None  # a hinge against one wrong description, in place of InfoNCE
     temperature: float = 0.07
 
-    run: int = 4  # neighbours in a file go into a batch together
-    rivals: float = 0.2  # the share of a batch that is there as another pair's hard negative
-    written: float = 0.03  # the share with a model-written query
+    run: int = 16  # neighbours in a file go into a batch together
+    rivals: float = 0.3  # the share of a batch that is there as another pair's hard negative
+    written: float = 0.05  # the share with a model-written query
     detail: float = 0.15  # how often the rest of a doc is the query
     oblique: float = 0.4  # how often a query loses the words of the name
     paraphrase: float = 0.1  # how often any other word is swapped for a plain one
+    framed: float = 0.15  # how often a query is put as a question, or names its language
     nameless: float = 0.1  # how often the code loses its name
     thesaurus: float = 0.2  # weight of the loss that draws a word to its alternatives
-    distilled: int = 0  # how many queries the teacher embeds, for the student to imitate
+    distilled: int = 0  # how many queries a teacher embeds, for the student to imitate
+    distiller: str = "ibm-granite/granite-embedding-small-english-r2"  # quick enough for that
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Recipe":
@@ -50,6 +53,7 @@ PAPER = Recipe(
     batch=64,
     learning_rate=2.08e-4,
     word_learning_rate=2.08e-4,
+    damping=1e-8,
     margin=0.3986,
     run=1,
     rivals=0,
@@ -57,6 +61,7 @@ PAPER = Recipe(
     detail=0,
     oblique=0,
     paraphrase=0,
+    framed=0,
     nameless=0,
     thesaurus=0,
 )

@@ -27,13 +27,14 @@ class CrossEncoder(nn.Module):
 
     def __init__(self, dimensions: int) -> None:
         super().__init__()
-        self.dimensions = dimensions
         self.sense = nn.Linear(dimensions, _HIDDEN)
         self.context = nn.Conv1d(_HIDDEN, _HIDDEN, 3, padding=1)
         self.shift = nn.Linear(_HIDDEN, dimensions, bias=False)  # what a word means in this query
         self.shift.weight.data *= 0.05
         self.role = nn.Linear(_HIDDEN + 2, 8)
-        self.weight = nn.Linear(dimensions, 1)  # of a unit's word, when the query misses it
+        self.weight = nn.Linear(
+            dimensions, 1, bias=False
+        )  # of a unit's word, when the query misses it
         self.kinship = nn.Parameter(torch.tensor([[0, 0], [0.1, 0.3], [0.5, 0.3]]))
         per_word = 2 * len(_SPANS) - 1 + len(_PHRASED) + 1 + 2 + 8
         self.word = nn.Sequential(
@@ -54,7 +55,9 @@ class CrossEncoder(nn.Module):
         counts: Tensor,  # [B, C, Q, 2]
     ) -> Tensor:
         real = (rarity > 0).float()[:, :, None]
-        asked, offered = self._directions(lookup, query), self._directions(lookup, words)
+        asked, offered = lookup.unscaled(query), lookup.unscaled(words)
+        asked = asked * _inverse_lengths(asked, query)
+        to_unit = _inverse_lengths(offered, words)  # applied to the products, which are smaller
         sense = torch.tanh(self.sense(asked) * 4) * real
         sense = sense + torch.tanh(self.context(sense.transpose(1, 2))).transpose(1, 2)
         role = self.role(torch.cat([sense, rarity[:, :, None], (rarity > 0.999)[:, :, None]], 2))
@@ -63,7 +66,8 @@ class CrossEncoder(nn.Module):
         # Two similarities of each pair of words: as the encoders have it, and in context.
         bonus = F.embedding(kinship.long(), self.kinship)
         plain, contextual = (
-            F.relu(offered @ meaning.transpose(1, 2) + bonus[..., i]) * real.transpose(1, 2)
+            F.relu(offered @ meaning.transpose(1, 2) * to_unit + bonus[..., i])
+            * real.transpose(1, 2)
             for i, meaning in enumerate([asked, asked + self.shift(sense)])
         )  # [B, U, Q]
         flat = (
@@ -88,7 +92,7 @@ class CrossEncoder(nn.Module):
 
         # The other way round: how much of what the unit says did the query ask for?
         said = torch.stack([plain.amax(2), contextual.amax(2)], 2)
-        stress = F.softplus(self.weight(offered) * 4)
+        stress = F.softplus(self.weight(offered) * to_unit * 4 + 1)
         echo = torch.cat([said * stress, (said[:, :, :1] > 0.9) * stress, stress], 2).flatten(0, 1)
         summary = [pooled, torch.log(total).expand(-1, places.shape[1], -1)]
         for field in _COVERED:
@@ -97,11 +101,6 @@ class CrossEncoder(nn.Module):
             summary += [sums[:, :, :3] / (sums[:, :, 3:] + 0.1), torch.log1p(sums[:, :, 3:]) / 2]
         scores: Tensor = self.unit(torch.cat(summary, 2))[:, :, 0] * 4
         return scores
-
-    def _directions(self, lookup: Lookup, words: Tensor) -> Tensor:
-        vectors = lookup.read(words, self.dimensions)
-        lengths: Tensor = vectors.norm(dim=2, keepdim=True)
-        return vectors * ((words > 0)[:, :, None] / (lengths + 1e-6))
 
 
 class Blend(nn.Module):
@@ -140,3 +139,9 @@ class Blend(nn.Module):
         crowding = torch.log1p(better.float().sum(2, keepdim=True)) * weights[:, :, -1:]
         baseline = self.baseline(traits)[:, None].expand(-1, signals.shape[1], -1)
         return torch.cat([shares, -crowding, baseline], 2)
+
+
+def _inverse_lengths(vectors: Tensor, words: Tensor) -> Tensor:
+    """0 for padding and for a word that the model lacks, so that they are like nothing."""
+    lengths: Tensor = vectors.norm(dim=2, keepdim=True)
+    return (words > 0)[:, :, None] / (lengths + 1e-6)

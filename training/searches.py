@@ -17,6 +17,7 @@ from sencs.index.snapshot import Part, Snapshot
 from sencs.ranking.candidates import Candidates, first_stage
 from sencs.ranking.query import Query, read_query
 from sencs.ranking.traits import path_traits
+from training.batches import FRAMES
 from training.corpus.pairs import describes
 from training.corpus.projects import read_project
 from training.corpus.written import topics, written_queries
@@ -24,6 +25,7 @@ from training.paraphrase import Paraphraser, among
 
 _DOC_QUERIES, _NAME_QUERIES, _TEST_QUERIES, _NONSENSE = 120, 12, 8, 6  # for each project
 
+_FRAMED = 0.12
 
 T = TypeVar("T")
 
@@ -55,6 +57,8 @@ def searches(encoder: Encoder, paraphrase: Paraphraser, folder: Path) -> Iterato
         segment = Segment.build(encoder.encode(project), encoder.bundle.manifest)
         snapshot = Snapshot([Part(segment)])
         for style, text, answers in questions if snapshot.size else ():
+            if style not in ("name", "topic") and rng.random() < _FRAMED:
+                text = rng.choice(FRAMES).format(files[0].language).replace("...", text)
             query = read_query(encoder, snapshot, text)
             candidates = first_stage(snapshot, query)
             given = np.zeros(len(candidates.units), np.int64)

@@ -42,7 +42,7 @@ def prepare(
         pairs = list(_unseen(group, lexicon, seen))
         if not pairs:
             continue
-        fields = [unit_fields(lexicon, pair.path, [pair.unit])[0] for pair in pairs]
+        fields = [unit_fields(lexicon, p.path, p.language, [p.unit])[0] for p in pairs]
         sequences = [lexicon.pack_sequence(pair.unit.sequence) for pair in pairs]
         inputs = model_inputs(fields, sequences, lengths)
         sources = [lexicon.pack_sequence(p.unit.code) if source_order else b"" for p in pairs]

@@ -27,7 +27,7 @@ from sencs.encoder.words import split
 Known = Callable[[list[int]], Mapping[int, Vectors]]
 """Given keys, returns the vectors that it has already."""
 
-SUMMARY_WEIGHT = 0.8
+SUMMARY_WEIGHT = 0.6  # of its doc's vector, beside that of its code
 _BATCH = 32  # keeps the gathered embeddings within a core's cache
 _LENGTH_STEP = 16
 
@@ -45,7 +45,7 @@ class Encoder:
         """Encodes files together, which is faster than one by one and gives the same result."""
         lexicon = self.bundle.lexicon
         units = [unit for file in files for unit in file.units]
-        fields = [row for file in files for row in unit_fields(lexicon, file.path, file.units)]
+        fields = [row for f in files for row in unit_fields(lexicon, f.path, f.language, f.units)]
         sequences = [lexicon.pack_sequence(unit.sequence) for unit in units]
         inputs = model_inputs(fields, sequences, self.bundle.manifest.lengths)
         keys = [xxhash.xxh3_64_intdigest(row) for row in np.hstack(inputs).view(np.uint8)]

@@ -22,7 +22,7 @@ class Field(IntEnum):
     NAME = 0
     CONTAINER = 1
     FILE = 2
-    FOLDER = 3
+    FOLDER = 3  # innermost first, and then the language, which queries often name
     SUMMARY = 4
     DOC = 5
     CODE = 6
@@ -72,11 +72,16 @@ class Ragged(NamedTuple):
         return words
 
 
-def unit_fields(lexicon: Lexicon, path: str, units: Sequence[Unit]) -> list[list[bytes]]:
+def unit_fields(
+    lexicon: Lexicon, path: str, language: str, units: Sequence[Unit]
+) -> list[list[bytes]]:
     """The packed terms of each unit of a file, in the order of `Field`."""
     pack = lexicon.pack
-    folder, _, name = _utf8(path).rpartition(b"/")
-    place = pack(name.rpartition(b".")[0] or name), pack(folder)
+    *folders, name = _utf8(path).split(b"/")
+    place = (
+        pack(name.rpartition(b".")[0] or name),
+        pack(b" ".join([*folders[::-1], language.encode()])),
+    )
     return [
         [
             pack(_utf8(unit.name)),

@@ -24,7 +24,10 @@ OPERATORS = (
     *("===", "!==", "&=", "|=", "^=", ">>>"),
 )
 MARKERS = {CONTROL_EDGE: "<control>", DATA_EDGE: "<data>"} | {o.encode(): o for o in OPERATORS}
-_SEQUENCE_TOKEN = re.compile(rb"[A-Za-z0-9\x80-\xff]+|[\x01\x02\[]|[-+*/%=!<>&|^~?]+")
+_SEQUENCE_TOKEN = re.compile(
+    rb"[A-Za-z0-9\x80-\xff]+|[\x01\x02[~?%]|[=!]==?|[-+*/&|^<>]=|>>>|<<|>>|\*\*|//|\+\+|--|&&|\|\|"
+    rb"|[-=]>|[-+*/=!<>&|^]"  # an arrow is taken whole, and then ignored
+)
 
 stem = Stemmer.Stemmer("english", 0).stemWord
 

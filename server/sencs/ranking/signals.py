@@ -136,6 +136,7 @@ def query_traits(query: Query) -> Scores:
 def _traits(lexicon: Lexicon, rows: Rows) -> NDArray[np.bool_]:
     """[units, `Traits`]. Some tests stand beside the code, as Rust's do, and say so up front."""
     traits = np.array([path_traits(file.path) for file in rows.files])
+    traits[:, 2] |= [file.generated for file in rows.files]
     test = lexicon.term("test")
     marked = field_terms(rows, Field.CODE)[:, 0] == test
     traits[:, 0] |= marked & (field_terms(rows, Field.NAME)[:, 0] != test)
