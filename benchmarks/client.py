@@ -54,8 +54,8 @@ class Daemon:
             self._receive()
         return self._status
 
-    def query(self, text: str, limit: int = 10) -> Json:
-        answer: Json = self.request("codeSearch/query", {"query": text, "limit": limit})
+    def query(self, text: str, limit: int = 10, **filters: list[str]) -> Json:
+        answer: Json = self.request("codeSearch/query", {"query": text, "limit": limit, **filters})
         return answer
 
     def request(self, method: str, params: Json) -> Any:

@@ -7,14 +7,15 @@ process and its children, sampled ten times a second.
 """
 
 import argparse
+import asyncio
 import inspect
 import json
 import os
+import random
+import shutil
 import subprocess
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -23,20 +24,31 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import psutil
+from mcp import Client, StdioServerParameters
 
-from benchmarks.client import SENCS, Daemon, environment
-from benchmarks.quality import folders, function_queries, gather
+from benchmarks.client import SENCS, Daemon, Json, environment
+from benchmarks.measure import (
+    SCALES,
+    SETTLE_SECONDS,
+    Figures,
+    edits,
+    memory,
+    memory_samples,
+    p95,
+    sample_queries,
+    timed,
+)
+from benchmarks.quality import folders, gather
+from sencs.analysis import detect
 from sencs.engine import Engine
 from sencs.ranking.candidates import CANDIDATES, first_stage
 from sencs.ranking.query import read_query
 from sencs.results import Filters
+from sencs.workspace.discovery import list_files
 
-QUERIES = 100
-EDITS = 20
+FEW = 20  # requests, of the kinds that are slow or rare
+SWITCHED_FILES = 100
 PAUSE_SECONDS = 0.02  # between the queries of someone who is waiting for the index
-SETTLE_SECONDS = 5
-
-Figures = dict[str, float]
 
 # Label, unit, and the figure of semble's that it is divided by.
 ROWS = {
@@ -49,10 +61,14 @@ ROWS = {
     "edit": ("Edit of 2,000 lines, then a query that sees it", "ms", None),
     "busy p95": ("Query during indexing, 95th percentile", "ms", None),
     "command": ("sencs search as a process, warm cache", "s", None),
+    "similar": ("Similar code, median", "ms", None),
+    "mcp": ("MCP search, median", "ms", None),
+    "switch": (f"Following a branch switch of {SWITCHED_FILES} files", "s", None),
+    "status": ("sencs status as a process, warm cache", "s", None),
+    "graph": ("sencs graph as a process", "s", None),
     "peak": ("Peak memory, workers included", "MB", "semble peak"),
     "idle": ("Idle memory after indexing", "MB", None),
 }
-SCALES = {"s": 1, "ms": 1e3, "MB": 1e-6}
 
 SEMBLE = """
 import json, statistics, sys, time
@@ -76,9 +92,8 @@ def measure_sencs(root: Path, queries: Sequence[str]) -> Figures:
         figures = _cold(root, cache) | _impatient(root, Path(second), queries)
         figures |= _warm(root, cache, queries)
         figures["first stage"] = _first_stage(root, cache, queries)
-        command = [*SENCS, "search", queries[0], str(root)]
-        run = partial(subprocess.check_output, command, env=environment(cache))
-        return figures | {"command": _timed(run)}
+        figures["mcp"] = asyncio.run(_mcp(root, cache, queries))
+        return figures | _commands(root, cache, queries[0]) | {"switch": _switch(root)}
 
 
 def measure_semble(root: Path, queries: Sequence[str], venv: Path, model: Path) -> Figures:
@@ -86,7 +101,7 @@ def measure_semble(root: Path, queries: Sequence[str], venv: Path, model: Path) 
     command = [str(venv / "bin/python"), "-c", SEMBLE, str(root), str(model), json.dumps(queries)]
     with TemporaryDirectory() as cache:
         env = {**os.environ, "SEMBLE_CACHE_LOCATION": cache, "HF_HUB_OFFLINE": "1"}
-        with _memory_samples() as samples:
+        with memory_samples() as samples:
             figures: Figures = json.loads(subprocess.check_output(command, env=env))
     return figures | {"semble peak": max(samples)}
 
@@ -125,8 +140,7 @@ def main() -> None:
     ):
         parser.error("name at least one folder, and only folders")
 
-    plain = [query.text for query in function_queries() if query.suite == "plain"]
-    queries = plain[:: len(plain) // QUERIES][:QUERIES]
+    queries = sample_queries()
     roots = {str(folder): folder.resolve() for folder in arguments.folders}
     with TemporaryDirectory() as scratch:
         if arguments.checkouts:
@@ -145,12 +159,12 @@ def main() -> None:
 
 
 def _cold(root: Path, cache: Path) -> Figures:
-    with _memory_samples() as samples, Daemon(root, cache) as daemon:
+    with memory_samples() as samples, Daemon(root, cache) as daemon:
         units = daemon.wait_until_ready()["units"]
         ready = daemon.age
         time.sleep(SETTLE_SECONDS)
         children = len(psutil.Process(daemon.process.pid).children(recursive=True))
-        idle = _memory()
+        idle = memory()
     return {
         "ready": ready,
         "units": units,
@@ -175,7 +189,7 @@ def _impatient(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
             time.sleep(PAUSE_SECONDS)
     if first_result is None:
         raise RuntimeError(f"nothing was found in {root}")
-    return {"partial": first_result, "busy p95": _p95(times)}
+    return {"partial": first_result, "busy p95": p95(times)}
 
 
 def _warm(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
@@ -183,9 +197,18 @@ def _warm(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
         while not daemon.query(queries[0])["complete"]:
             time.sleep(PAUSE_SECONDS)
         warm = daemon.age
-        times = [_timed(partial(daemon.query, query)) for query in queries]
-        edit = median(_edits(daemon, root))
-    return {"warm": warm, "query": median(times), "query p95": _p95(times), "edit": edit}
+        times = [timed(partial(daemon.query, query)) for query in queries]
+        edit = median(edits(daemon, root))
+        similar = median(
+            timed(partial(daemon.request, "codeSearch/similar", _place_of(result)))
+            for result in daemon.query(queries[0], FEW)["results"]
+        )
+    figures = {"warm": warm, "edit": edit, "similar": similar}
+    return figures | {"query": median(times), "query p95": p95(times)}
+
+
+def _place_of(result: Json) -> Json:
+    return {"textDocument": {"uri": result["uri"]}, "position": result["selectionRange"]["start"]}
 
 
 def _first_stage(root: Path, cache: Path, queries: Sequence[str]) -> float:
@@ -197,61 +220,72 @@ def _first_stage(root: Path, cache: Path, queries: Sequence[str]) -> float:
             def find(text: str) -> None:
                 first_stage(snapshot, read_query(ranker._encoder, snapshot, text), CANDIDATES)
 
-            return median(_timed(partial(find, query)) for query in queries)
+            return median(timed(partial(find, query)) for query in queries)
 
 
-def _edits(daemon: Daemon, root: Path) -> Iterator[float]:
-    """Type a new function above 2,000 lines of real code, and find it."""
-    text = "\n".join(inspect.getsource(argparse).split("\n")[:2000])
-    document = {"uri": (root / "unsaved_buffer.py").as_uri(), "languageId": "python", "version": 0}
-    daemon.notify("textDocument/didOpen", {"textDocument": document | {"text": text}})
-    daemon.query("parse arguments")
-    for version in range(1, EDITS + 1):
-        name = f"feed_the_axolotl_{version}"
-        change = {
-            "textDocument": {"uri": document["uri"], "version": version},
-            "contentChanges": [{"text": f"def {name}(tank):\n    tank.add(worms)\n\n{text}"}],
-        }
-        typed = daemon.age
-        daemon.notify("textDocument/didChange", change)
-        results = daemon.query("feed the axolotl")["results"]
-        yield daemon.age - typed
-        if name not in (result["name"] for result in results):
-            raise RuntimeError("the query did not see the edit")
+def _commands(root: Path, cache: Path, query: str) -> Figures:
+    def run(*arguments: str) -> float:
+        command = [*SENCS, *arguments]
+        return timed(partial(subprocess.check_output, command, env=environment(cache)))
+
+    return {
+        "command": run("search", query, str(root)),
+        "status": run("status", str(root)),
+        "graph": run("graph", f"{inspect.getfile(median)}:{inspect.getsourcelines(median)[1]}"),
+    }
 
 
-def _timed(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
+async def _mcp(root: Path, cache: Path, queries: Sequence[str]) -> float:
+    """Each search looks at the disk first, as an agent may just have written to it."""
+    server = StdioServerParameters(
+        command=SENCS[0], args=[*SENCS[1:], "mcp"], cwd=root, env=environment(cache)
+    )
+    times = []
+    async with Client(server) as client:
+        for query in queries[:FEW]:
+            start = time.perf_counter()
+            if (await client.call_tool("search", {"query": query})).is_error:
+                raise RuntimeError("an MCP search failed")
+            times.append(time.perf_counter() - start)
+    return median(times)
 
 
-def _p95(values: Sequence[float]) -> float:
-    return sorted(values)[int(0.95 * len(values))]
+def _switch(root: Path) -> float:
+    """In a copy of the folder, from the end of `git switch` until the index has followed."""
+    with TemporaryDirectory() as scratch:
+        copy = Path(scratch).resolve() / "copy"
+        shutil.copytree(root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        _make_branches(copy)
+        with Daemon(copy, Path(scratch, "cache")) as daemon:
+            files = daemon.wait_until_ready()["files"]
+            time.sleep(SETTLE_SECONDS)
+            _git(copy, "switch", "main")
+            start = daemon.age
+            status = daemon.request("codeSearch/status", {})
+            while status["files"] == files or status["state"] != "ready":
+                time.sleep(PAUSE_SECONDS)
+                status = daemon.request("codeSearch/status", {})
+            return daemon.age - start
 
 
-def _memory() -> int:
-    """The resident bytes of all that this process has started."""
-    total = 0
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            total += child.memory_info().rss
-    return total
+def _make_branches(root: Path) -> None:
+    """Leaves a branch on which some files have a line more than on `main`, and one is new."""
+    _git(root, "init", "-b", "main")
+    _git(root, "add", "-A")
+    _git(root, "commit", "-m", "main")
+    _git(root, "switch", "-c", "other")
+    paths = (root / name for name in list_files(root) if (it := detect(name)) and it.parsed)
+    sources = [path for path in paths if not path.is_symlink()]
+    for path in random.Random(0).sample(sources, min(SWITCHED_FILES, len(sources))):
+        path.write_bytes(b"\n" + path.read_bytes())
+    (root / "only_on_a_branch.py").write_text("def feed(tank):\n    tank.add(worms)\n")
+    _git(root, "add", "-A")
+    _git(root, "commit", "-m", "other")
 
 
-@contextmanager
-def _memory_samples() -> Iterator[list[int]]:
-    samples, done = [0], threading.Event()
-
-    def sample() -> None:
-        while not done.wait(0.1):
-            samples.append(_memory())
-
-    threading.Thread(target=sample, daemon=True).start()
-    try:
-        yield samples
-    finally:
-        done.set()
+def _git(root: Path, *arguments: str) -> None:
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+    subprocess.run(["git", "-C", root, *identity, *arguments], check=True, capture_output=True)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ _ALIGNMENT = 64
 _MAP_FROM = 32 << 20
 
 
-def save(folder: Path, suffix: str, arrays: Iterable[NDArray[Any]], *notes: object) -> str:
+def save(folder: Path, suffix: str, arrays: Iterable[NDArray[Any]], *notes: Any) -> str:
     """Returns the name, without its suffix. One process at a time may write with a suffix."""
     checksum = xxhash.xxh3_128()
     partial = folder / f"{suffix}.partial"

@@ -13,9 +13,8 @@ from sencs.encoder.encoded import Vectors
 if TYPE_CHECKING:
     from sencs.index.hnsw import Hnsw
 
-_BREADTH = 1_500  # eligible units to fetch from a graph, so as to hold 95% of the best hundred
-_MILD = 0.5  # the least share of a graph that must be eligible
-_NARROW = 0.25  # below this share, picking the eligible vectors out beats scanning them all
+_BREADTH = 600  # eligible units to fetch from a graph, so as to hold 95% of the best hundred
+_NARROW = 0.25  # below this share of eligible units, picking them out is the quickest way
 
 Ids = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -66,7 +65,7 @@ def contenders(scores: NDArray[Any], count: int, eligible: Mask) -> Ids:
 def _walk(graph: "Hnsw", blocks: Sequence[Block], vector: Vectors, count: int) -> list[Found]:
     """Fetches more to make up for the mask. Gives nothing if that would not do."""
     share = sum(np.count_nonzero(block.eligible) for block in blocks) / graph.size
-    if share < _MILD:
+    if share < _NARROW:
         return []
     breadth = max(_BREADTH, 4 * count)
     keys, dots = graph.search(vector, int(breadth / share))
@@ -78,7 +77,7 @@ def _walk(graph: "Hnsw", blocks: Sequence[Block], vector: Vectors, count: int) -
         rows = rows[block.eligible[units[rows]]]
         found.append((units[rows] + block.offset, dots[rows]))
     # A mask that is mild on the whole may still cover all that lies near this vector.
-    return found if sum(len(units) for units, _ in found) >= breadth * _MILD else []
+    return found if sum(len(units) for units, _ in found) >= breadth / 2 else []
 
 
 def _scan(block: Block, vector: Vectors, count: int) -> Found:
