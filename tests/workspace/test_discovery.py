@@ -22,7 +22,7 @@ TREE = [
     "src/h.py",
 ]
 RULES = ["plugins/*", "!plugins/app", "*", "!*/", "!*.c", ".*/", "build", "/build/", "*.py", "!h.*"]
-RULES += ["*.[ch]", "[a-f].p?", "**/app/", "plugins/**", "# a.c", "a.c ", "\\a.py"]
+RULES += ["*.[ch]", "[a-f].p?", "**/app/", "plugins/**", "/*", "!/src", "# a.c", "a.c ", "\\a.py"]
 
 
 def sources(root):

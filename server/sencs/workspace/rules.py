@@ -5,21 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sencs.workspace.source import Unusable, decode, read_bytes
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
 SENCSIGNORE = ".sencsignore"
 GITIGNORE = ".gitignore"
+_NEVER = "(?!)"
 
 
 class _Line(NamedTuple):
     text: str
-    clue: str  # letters that the last part of a name must hold, if the line is to match it
+    clue: str  # what a name must hold for the line to match it; quick to look for
 
 
 class Rules:
@@ -49,15 +46,13 @@ class Rules:
     def _judge(self, name: str) -> bool | None:
         if not name:
             return None
-        if self._judge_folder(folder := parent(name)):
+        if self._judge_folder(parent(name)):
             return True  # as in git, nothing comes back from inside an excluded folder
-        last = name[len(folder) :]
-        for home, lines in self._chain(folder):
-            if likely := tuple([text for text, clue in lines if clue in last]):
-                verdict = _compile(likely).check_file(name[len(home) :]).include
-                if verdict is not None:
-                    return verdict
-        return self._judge_folder(folder)
+        for home, lines in self._chain(parent(name)):
+            for text, clue in reversed(lines):
+                if clue in name and _matcher(text)(name[len(home) :]):
+                    return not text.startswith("!")
+        return self._judge_folder(parent(name))
 
     def _read_chain(self, folder: str) -> tuple[tuple[str, list[_Line]], ...]:
         """The rules of `folder` and those above it, nearest first."""
@@ -79,15 +74,21 @@ def glob_filter(globs: Sequence[str]) -> Callable[[str], bool]:
     """Passes a name that matches some plain glob, if there are any, and no `!` glob."""
     if not globs:
         return lambda _: True
-    include = _matcher([glob for glob in globs if not glob.startswith("!")] or ["*"])
-    exclude = _matcher([glob[1:] for glob in globs if glob.startswith("!")])
+    include = _any_of([glob for glob in globs if not glob.startswith("!")] or ["*"])
+    exclude = _any_of([glob[1:] for glob in globs if glob.startswith("!")])
     return lambda name: bool(include(name) and not exclude(name))
 
 
-def _matcher(globs: Sequence[str]) -> Callable[[str], object]:
-    """One expression for them all, as a large project has many names to try."""
-    regexes = [it.regex.pattern for it in _compile(tuple(globs)).patterns if it.regex]
-    return re.compile("|".join(regexes).replace("(?P<ps_d>", "(") or "(?!)").search
+def _any_of(globs: Sequence[str]) -> Callable[[str], object]:
+    """Matches a name, or any folder above it."""
+    return re.compile("|".join(map(_regex, globs)) or _NEVER).search
+
+
+@lru_cache(10_000)
+def _matcher(line: str) -> Callable[[str], object]:
+    """Matches a name itself, as git does: the folders above it are judged apart."""
+    regex = _regex(line)
+    return re.compile(regex if regex.startswith("^") else f".*{regex}", re.DOTALL).fullmatch
 
 
 def _clue(line: str) -> str:
@@ -95,13 +96,12 @@ def _clue(line: str) -> str:
     return max(re.split(r"[*?\\\]\s]", last), key=len)
 
 
-@lru_cache(1_000)
-def _compile(lines: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec  # slow to import, and most projects never need it
+def _regex(line: str) -> str:
+    # Slow to import, and most projects never need it.
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-    patterns: list[GitIgnoreSpecPattern] = []
-    for line in lines:
-        line = re.sub(r"/\*\*$", "/**/*", line)  # to pathspec, `a/**` would match `a/` itself
-        with suppress(ValueError, re.error):  # like git, pass over a malformed line
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return GitIgnoreSpec(patterns, backend="simple")
+    line = re.sub(r"/\*\*$", "/**/*", line)  # to pathspec, `a/**` would match `a/` itself
+    with suppress(ValueError, re.error):  # like git, pass over a malformed line
+        if regex := GitIgnoreSpecPattern(line).regex:
+            return str(regex.pattern).replace("(?P<ps_d>", "(")  # a name may be used only once
+    return _NEVER
