@@ -108,15 +108,24 @@ class Blend(nn.Module):
 
     def __init__(self, dimensions: int) -> None:
         super().__init__()
-        self.breadth = nn.Linear(dimensions, 1)  # is it about a topic, or one function?
+        self.sense = nn.Linear(dimensions, 8)
+        self.breadth = nn.Linear(16, 1)
         self.weights = nn.Linear(QUERY_TRAITS + 1, len(SIGNALS) + 1)
         self.baseline = nn.Linear(QUERY_TRAITS, 1)
-        for layer in self.breadth, self.weights, self.baseline:
+        for layer in self.weights, self.baseline:
             nn.init.zeros_(layer.weight)
             nn.init.zeros_(layer.bias)
         self.weights.bias.data[:] = -1
         self.weights.bias.data[0] = -2
         self.weights.bias.data[1:3] = 4  # the first stage's own two
+
+    def breadth_of(self, lookup: Lookup, query: Tensor) -> Tensor:
+        """[B, 1]: the log odds that a query is about a topic, and not one definition."""
+        vectors = lookup.unscaled(query)
+        words = F.relu(self.sense(vectors * _inverse_lengths(vectors, query) * 4))
+        words = words * (query > 0)[:, :, None]
+        logit: Tensor = self.breadth(torch.cat([words[:, 0], words.amax(1)], 1))
+        return logit
 
     def forward(
         self,
@@ -127,9 +136,7 @@ class Blend(nn.Module):
         files: Tensor,  # [B, C]
     ) -> Tensor:
         """[B, C, REASONS], which add up to a score; below 0, it is no answer."""
-        known = (query > 0).float()
-        meaning = F.normalize(lookup.add_up(query, known), dim=1)
-        breadth = torch.tanh(self.breadth(meaning))
+        breadth = torch.tanh(self.breadth_of(lookup, query) / 2)
         weights = F.softplus(self.weights(torch.cat([traits, breadth], 1)))[:, None]
         shares = signals * weights[:, :, :-1]
         scores = shares.sum(2).detach()

@@ -120,6 +120,7 @@ def blend_examples(
 
 
 def train_blend(lookup: Int8Lookup, examples: Sequence[BlendExample], epochs: int = 8) -> Blend:
+    torch.manual_seed(0)
     model = Blend(lookup.table.shape[1])
 
     def loss(batch: Sequence[BlendExample]) -> Tensor:
@@ -131,6 +132,9 @@ def train_blend(lookup: Int8Lookup, examples: Sequence[BlendExample], epochs: in
         found = gives.any(2)
         losses = everything - (best * found).sum(1) / found.sum(1).clamp(min=1)
         weights = torch.tensor([_BLEND_WEIGHTS.get(example.style, 1.0) for example in batch])
+        breadth = model.breadth_of(lookup, _stack([example.inputs[0] for example in batch]))[:, 0]
+        broad = torch.tensor([float(example.style == "topic") for example in batch])
+        losses += F.binary_cross_entropy_with_logits(breadth, broad, reduction="none")
         return (losses * weights).mean()
 
     usable = [e for e in examples if e.answers.any() or e.style == "nonsense"]

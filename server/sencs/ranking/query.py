@@ -89,8 +89,8 @@ def _meanings(lexicon: Lexicon, snapshot: Snapshot, word: str, unfinished: bool)
             return [*own, guess] if recognised or uses else [guess]
     if uses or recognised or not (4 <= len(word) <= _LONGEST_TYPO and word.isascii()):
         return own
-    if sum(len(lexicon.spellings[piece]) for piece in own[1:]) >= len(word):
-        return own  # words run together, not a slip
+    if len(own) == 3 and sum(len(lexicon.spellings[piece]) for piece in own[1:]) >= len(word):
+        return own  # two words run together, not a slip
     guess = _most_used(snapshot, list(map(lexicon.term, _one_edit_away(word))))
     return [guess] if guess else own
 
