@@ -63,12 +63,13 @@ def read_bundle(bundle: Bundle, recipe: Recipe, folder: Path) -> Run:
     config = ModelConfig(**manifest.model)
     recipe = replace(recipe, model=config, lengths=tuple(asdict(manifest.lengths).values()))
     model = Sencs(config, len(lexicon))
-    weights, scales = weights_of(bundle.read("code.onnx"))
-    model.code.load_state_dict(weights)
-    model.description.load_state_dict(weights_of(bundle.read("description.onnx"))[0])
+    for name, encoder in ("code", model.code), ("description", model.description):
+        weights = weights_of(bundle.read(f"{name}.onnx"))
+        scales = weights.pop("scales")
+        encoder.load_state_dict(weights)
     model.embedding.data = torch.tensor(bundle.embedding) * scales[:, None]
     vocabulary = [list(entry) for entry in zip(lexicon.stems, lexicon.spellings, strict=True)]
-    second = {name: weights_of(bundle.read(f"{name}.onnx"))[0] for name in ("cross", "blend")}
+    second = {name: weights_of(bundle.read(f"{name}.onnx")) for name in ("cross", "blend")}
     return Run(folder, recipe, model, vocabulary, manifest.field_lengths, second_stage=second)
 
 

@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 _OPSET = 17
-_PREFIX = "inner."
 
 
 @dataclass
@@ -69,12 +68,11 @@ def to_onnx(module: nn.Module, lookup: Int8Lookup, examples: Mapping[str, Tensor
     return buffer.getvalue()
 
 
-def weights_of(content: bytes) -> tuple[dict[str, Tensor], Tensor]:
-    """The state of the module that a graph was made from, and the embedding's scales."""
+def weights_of(content: bytes) -> dict[str, Tensor]:
+    """The state of the module that a graph was made from, and the `scales` if it uses them."""
     graph = onnx.load_from_string(content).graph
     weights = {i.name: torch.tensor(numpy_helper.to_array(i)) for i in graph.initializer}
     for node in graph.node:  # equal weights are stored once
         if node.op_type == "Identity" and node.input[0] in weights:
             weights[node.output[0]] = weights[node.input[0]]
-    state = {n.removeprefix(_PREFIX): w for n, w in weights.items() if n.startswith(_PREFIX)}
-    return state, weights["scales"]
+    return {name.removeprefix("inner."): weight for name, weight in weights.items()}

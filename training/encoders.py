@@ -3,6 +3,7 @@
 import math
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +13,7 @@ from tqdm import tqdm
 
 from training import teacher
 from training.batches import Batches
-from training.corpus.arrays import Corpus, Words
+from training.corpus.arrays import Corpus, Rows, Words
 from training.device import best_device, fast_math
 from training.metrics import embed, validate
 from training.model import Branch, Sencs
@@ -50,13 +51,7 @@ def train(run: Run, corpus: Corpus, cache: Path) -> None:
     steps = word_steps + round(recipe.epochs * epoch)
     lessons = _lessons(recipe, batches, cache) if run.step < steps else None
 
-    words = [p for name, p in model.named_parameters() if name == "embedding"]
-    priors = [p for name, p in model.named_parameters() if name.endswith("priors")]
-    layers = [p for p in model.parameters() if not any(p is q for q in words + priors)]
-    rates = recipe.word_learning_rate, 5 * recipe.word_learning_rate, recipe.learning_rate
-    damped = {"eps": recipe.damping}
-    groups = [{"params": words, **damped}, {"params": priors, **damped}, {"params": layers}]
-    optimiser = torch.optim.AdamW(groups, fused=True)
+    optimiser = _optimiser(model, recipe)
     if run.optimiser:
         optimiser.load_state_dict(run.optimiser)
 
@@ -68,11 +63,10 @@ def train(run: Run, corpus: Corpus, cache: Path) -> None:
             run.rivals = torch.from_numpy(mine_rivals(model, batches))
         if run.rivals is not None:
             batches.rivals = run.rivals.numpy()
-        pace = 1.0 if recipe.margin else min((step + 1) / (0.02 * steps), 1 - step / steps)
-        for group, rate in zip(optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate * pace
-        if not recipe.margin and in_context:
-            optimiser.param_groups[2]["lr"] = rates[2] * (steps - step) / (steps - word_steps)
+        for group, rate in zip(
+            optimiser.param_groups, _rates(recipe, step, word_steps, steps), strict=True
+        ):
+            group["lr"] = rate
 
         torch.manual_seed(recipe.seed << 32 | step)
         rng = np.random.default_rng((recipe.seed, step))
@@ -95,7 +89,7 @@ def train(run: Run, corpus: Corpus, cache: Path) -> None:
     run.save()
 
 
-def mine_rivals(model: Sencs, batches: Batches) -> np.ndarray:
+def mine_rivals(model: Sencs, batches: Batches) -> Rows:
     """For each pair, another of its package that the model mistakes for it."""
     rivals = np.full(len(batches.corpus), -1)
     packages = batches.corpus.package[batches.rows]
@@ -122,6 +116,26 @@ def hinge(queries: Tensor, code: Tensor, margin: float) -> Tensor:
     """The paper's loss. A batch is shuffled, so the next pair's description is a random one."""
     right, wrong = (code * queries).sum(1), (code * queries.roll(1, 0)).sum(1)
     return F.relu(margin - right + wrong).mean()
+
+
+def _optimiser(model: Sencs, recipe: Recipe) -> torch.optim.AdamW:
+    """Three groups: the embedding, the words' priors, and the layers."""
+    parameters = dict(model.named_parameters())
+    embedding = [parameters.pop("embedding")]
+    priors = [parameters.pop(name) for name in list(parameters) if name.endswith("priors")]
+    groups: list[dict[str, Any]] = [
+        {"params": words, "eps": recipe.damping} for words in (embedding, priors)
+    ]
+    return torch.optim.AdamW([*groups, {"params": list(parameters.values())}], fused=True)
+
+
+def _rates(recipe: Recipe, step: int, word_steps: int, steps: int) -> tuple[float, float, float]:
+    """Each group's rate falls to zero from where it starts to learn. The paper's stay level."""
+    words, layers = recipe.word_learning_rate, recipe.learning_rate
+    if not recipe.margin:
+        words *= min((step + 1) / (0.02 * steps), 1 - step / steps)
+        layers *= (steps - step) / max(steps - word_steps, 1)
+    return words, 5 * words, layers
 
 
 def _loss(

@@ -43,8 +43,8 @@ def fit(options: Namespace, recipe: Recipe) -> None:
     run = _resumed(fresh, corpus)
     train(run, corpus, options.data)
     print(f"Held out: {_figures(run, corpus)}")
-    whole = not (options.code or options.pairs or options.language or options.corpus)
-    if whole and options.config == "default" and not options.ablate and not run.second_stage:
+    partial = options.code or options.pairs or options.language or options.corpus or options.ablate
+    if options.config == "default" and not partial and "blend" not in run.second_stage:
         from training.second_stage import train_second_stage
 
         train_second_stage(run, corpus, options.data)

@@ -63,11 +63,16 @@ def train_second_stage(run: Run, corpus: Corpus, data: Path) -> None:
             for name in tqdm([p for p in packages if is_held_out(p) == held_out], "Searching"):
                 yield from searches(encoder, paraphrase, data / "sources" / name)
 
-        cross = train_cross(lookup, cross_examples(search(held_out=False)))
+        if "cross" not in run.second_stage:
+            trained = train_cross(lookup, cross_examples(search(held_out=False)))
+            run.second_stage["cross"] = trained.state_dict()
+            run.save()
+        cross = CrossEncoder(run.recipe.model.dimensions)
+        cross.load_state_dict(run.second_stage["cross"])
         examples = blend_examples(encoder.bundle.lexicon, lookup, cross, search(held_out=True))
     blend = train_blend(lookup, examples)
     print(f"On the queries that the blend learned from:\n{report(lookup, blend, examples)}")
-    run.second_stage = {"cross": cross.state_dict(), "blend": blend.state_dict()}
+    run.second_stage["blend"] = blend.state_dict()
     run.save()
 
 
@@ -86,7 +91,7 @@ def cross_examples(searches: Iterable[Search]) -> list[CrossExample]:
 
 
 def train_cross(
-    lookup: Int8Lookup, examples: Sequence[CrossExample], epochs: int = 2
+    lookup: Int8Lookup, examples: Sequence[CrossExample], epochs: int = 3
 ) -> CrossEncoder:
     torch.manual_seed(0)
     model = CrossEncoder(lookup.table.shape[1])

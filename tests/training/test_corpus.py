@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -70,12 +71,12 @@ def test_no_language_gets_a_third_of_the_batches():
     assert weights[languages == "a"].sum() < weights.sum() / 3
 
 
-def test_an_avoided_word_is_said_in_other_words(corpus):
-    query = np.array([[LEXICON.term("delete"), LEXICON.term("file"), 0, 0, 0, 0, 0, 0]], np.uint16)
-    said = Paraphraser(corpus)(query, query == query[0, 0], 0, np.random.default_rng(0))[0]
-    *others, last = said[said > 0]
-    assert last == query[0, 1]
-    assert others and query[0, 0] not in others
+def test_avoided_words_are_swapped_by_the_longest_phrase_or_else_dropped(corpus):
+    phrases, alternatives = np.array([[[5, 0, 0], [5, 6, 0]], [[50, 51, 0], [56, 0, 0]]], np.uint16)
+    paraphrase = Paraphraser(replace(corpus, phrases=phrases, alternatives=alternatives))
+    queries = np.array([[5, 7, 8, 0], [9, 5, 6, 7]], np.uint16)
+    said = paraphrase(queries, np.isin(queries, [5, 8]), 0, np.random.default_rng(0))
+    assert said.tolist() == [[50, 51, 7, 0], [9, 56, 7, 0]]
 
 
 def test_codesearchnet_methods_get_graphs(tmp_path):

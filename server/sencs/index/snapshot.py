@@ -43,7 +43,6 @@ class Rows(NamedTuple):
     """What is known of some units."""
 
     units: NDArray[np.void]
-    vectors: Vectors
     terms: Terms  # [units, sum of widths]: the start of each field, padded with zeros
     files: list[File]
     siblings: Ids  # [units, 2]: the first unit of its file, and one past the last
@@ -128,13 +127,12 @@ class Snapshot:
         field = np.repeat(np.arange(len(Field)), widths)
         position = np.concatenate([np.arange(width) for width in widths])
         table = np.empty(len(units), UNIT)
-        vectors = np.empty((len(units), self.parts[0].segment.vectors.shape[1]), np.int8)
         terms = np.zeros((len(units), len(field)), np.uint32)
         siblings = np.empty((len(units), 2), np.int64)
         files: dict[int, File] = {}
         for part, rows, local in self._by_part(units):
             segment = part.segment
-            table[rows], vectors[rows] = segment.units[local], segment.vectors[local]
+            table[rows] = segment.units[local]
             if len(segment.terms):
                 lengths = table["lengths"][rows]
                 starts = segment.term_starts[local, None] + lengths.cumsum(axis=1) - lengths
@@ -144,7 +142,7 @@ class Snapshot:
             offset = units[rows] - local
             siblings[rows] = segment.unit_starts[numbers[:, None] + np.arange(2)] + offset[:, None]
             files.update(zip(rows.tolist(), [segment.files[n] for n in numbers], strict=True))
-        return Rows(table, vectors, terms, [files[row] for row in range(len(units))], siblings)
+        return Rows(table, terms, [files[row] for row in range(len(units))], siblings)
 
     def _by_part(self, units: Ids) -> Iterator[tuple[Part, Ids, Ids]]:
         numbers = self.offsets.searchsorted(units, side="right") - 1
