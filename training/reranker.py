@@ -19,7 +19,7 @@ _EDGES = [0, *accumulate(WIDTHS)]
 _SPANS = list(pairwise(sorted([*_EDGES, _EDGES[Field.CODE] + _HEADER])))
 _PHRASED = Field.NAME, Field.SUMMARY, len(_SPANS) - 1
 _COVERED = Field.NAME, Field.CONTAINER, Field.SUMMARY
-_HIDDEN = 48
+_HIDDEN = 64
 
 
 class CrossEncoder(nn.Module):
