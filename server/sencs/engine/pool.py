@@ -44,7 +44,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | _ENVIRONMENT,
-            start_new_session=True,  # Ctrl-C is for the parent
+            process_group=0,  # Ctrl-C is for the parent; a new session would escape `nice`
             creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
         )
         assert self._process.stdin and self._process.stdout
