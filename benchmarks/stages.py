@@ -6,6 +6,7 @@ The daemon has one configuration, so this calls its parts directly.
 """
 
 import argparse
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -81,7 +82,11 @@ def main() -> None:
     parser.add_argument("--model", type=Path, metavar="BUNDLE")
     options = parser.parse_args()
     projects = list(read_projects(options.checkouts, options.topics, options.cosqa))
-    for stage, scores in measure(Encoder(options.model), projects).items():
+    encoder, started = Encoder(options.model), time.process_time()
+    for _, files, _ in projects:
+        encoder.encode(files)
+    print(f"Encodes {encoder.encoded / (time.process_time() - started):,.0f} units a second")
+    for stage, scores in measure(encoder, projects).items():
         figures = (f"{suite} {figure:.3f}" for suite, figure in quality.figures(scores).items())
         print(f"{stage:18}", *figures, sep="  ")
 

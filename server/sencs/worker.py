@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sencs.encoder import EncodedFile, Encoder
     from sencs.encoder.encoder import Known
 
-_SECONDS = 10  # for a file to be parsed in, and as much again for each _CHARACTERS of it
+_SECONDS = 10  # for a request to be parsed in, and as much again for each _CHARACTERS of it
 _CHARACTERS = 500_000
 _OBJECTS = 200_000  # between collections, so that most are dead by the first that sees them
 
@@ -119,7 +119,7 @@ def _answer(request: Request | Linking, channel: Channel) -> object:
 
             hnsw.build(*request, on_progress=lambda: channel.ask(Question([])))  # ends if orphaned
             return None
-        parsed = [_parse_or_exit(job) for job in request.jobs]
+        parsed = _parse_or_exit(request.jobs)
         if request.model is None:
             return parsed, [job.memo for job in request.jobs]
         encoder = _encoder(request.model)
@@ -130,11 +130,12 @@ def _answer(request: Request | Linking, channel: Channel) -> object:
         return Failure(str(error) or type(error).__name__)
 
 
-def _parse_or_exit(job: Job) -> Parsed:
+def _parse_or_exit(jobs: Sequence[Job]) -> list[Parsed]:
     # This watchdog is a C thread, so it fires even while a grammar holds the GIL.
-    faulthandler.dump_traceback_later(_SECONDS * (1 + len(job.text) / _CHARACTERS), exit=True)
+    size = sum(len(job.text) for job in jobs)
+    faulthandler.dump_traceback_later(_SECONDS * (1 + size / _CHARACTERS), exit=True)
     try:
-        return parse(job)
+        return [parse(job) for job in jobs]
     finally:
         faulthandler.cancel_dump_traceback_later()
 

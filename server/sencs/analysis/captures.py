@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
-from time import thread_time
+from time import monotonic, thread_time
 from typing import TYPE_CHECKING
 
 from sencs.analysis.masks import Extent, blank, cover, fill
@@ -71,12 +71,16 @@ def _capture(data: bytes, language: Language) -> tuple[Captures, bool]:
 
 def _parse(data: bytes, parser: tree_sitter.Parser) -> tree_sitter.Node | None:
     """Gives up on text that takes far too long, as noise does in some grammars."""
-    deadline = thread_time() + _SECONDS + _SECONDS_A_BYTE * len(data)
+    allowed = _SECONDS + _SECONDS_A_BYTE * len(data)
+    earliest, deadline = (
+        monotonic() + allowed,
+        thread_time() + allowed,
+    )  # the first is cheap to read
     try:
         # Only a parse that reads through a function can be stopped.
         return parser.parse(
             lambda offset, _: data[offset : offset + _CHUNK],
-            progress_callback=lambda *_: thread_time() > deadline,
+            progress_callback=lambda _, __: monotonic() > earliest and thread_time() > deadline,
         ).root_node
     except ValueError:
         return None
