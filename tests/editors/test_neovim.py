@@ -13,6 +13,7 @@ local function list(command)
     local before = vim.fn.getqflist({ id = 0 }).id
     vim.cmd(command)
     assert(vim.wait(30000, function() return vim.fn.getqflist({ id = 0 }).id ~= before end))
+    vim.cmd.cclose() -- back to the code, for the next try
   until vim.fn.getqflist({ title = 0 }).title == 'sencs'
   return vim.tbl_map(function(item)
     return { vim.fn.bufname(item.bufnr), item.lnum, item.col }
@@ -42,7 +43,6 @@ def test_beside_the_usual_server(nvim):
         seen.similar = list('SencsSimilar')
         seen.wide = list('Sencs greet a visitor')[1]
         vim.api.nvim_buf_set_lines(buffer, -1, -1, true, { 'def feed_axolotl(tank): pass' })
-        vim.cmd.cclose()
         seen.unsaved = list('Sencs feed the axolotl')[1]
         seen.clients = #vim.lsp.get_clients()
     """)
