@@ -226,6 +226,13 @@ export class Editor {
     return this.page.locator(".notification-toast", { hasText: text });
   }
 
+  /** Looks in the list of notifications, as VS Code shows no toast for one that follows a burst. */
+  async notified(text: RegExp): Promise<void> {
+    await this.quickOpen(">Notifications: Show Notifications");
+    const items = this.page.locator(".notifications-center .notification-list-item");
+    await items.filter({ hasText: text }).first().waitFor();
+  }
+
   async screenshot(name: string): Promise<void> {
     await this.page.screenshot({ path: path.join(CLIENT, "screenshots", `${name}.png`) });
   }

@@ -49,14 +49,13 @@ editor.test("without the network, installing says so", async () => {
 
 editor.test("without a fit Python, installing says so", async () => {
   editor.configure({ "sencs.python": "/no/python", "sencs.path": "/no/sencs" });
-  await editor.notification(/names \/no\/sencs, which does not run as sencs/).waitFor();
+  await editor.notified(/names \/no\/sencs, which does not run as sencs/);
   await editor.quickOpen(">sencs: Install server");
-  await editor.notification(/names \/no\/python, which is not Python 3.11 or newer/).waitFor();
+  await editor.notified(/names \/no\/python, which is not Python 3.11 or newer/);
 });
 
 editor.test("a setting that names the wrong version says so", async () => {
-  await editor.quickOpen(">Notifications: Clear All Notifications");
   editor.configure({ "sencs.path": oldSencs });
-  await editor.notification(/which is sencs 0.0.3. Point it at sencs \d/).waitFor();
+  await editor.notified(/which is sencs 0.0.3. Point it at sencs \d/);
   await editor.screenshot("wrong-version");
 });
