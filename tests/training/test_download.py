@@ -25,7 +25,7 @@ def publish(tmp_path, monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     address = f"http://127.0.0.1:{server.server_port}"
     for registry in ("PYPI", "NPM", "DEBIAN"):
-        monkeypatch.setattr(downloader, registry, f"{address}/{registry.lower()}/")
+        monkeypatch.setenv(f"SENCS_{registry}_URL", f"{address}/{registry.lower()}/")
 
     def add(path, content):
         (root / path).parent.mkdir(parents=True, exist_ok=True)

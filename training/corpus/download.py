@@ -18,12 +18,10 @@ from urllib.request import urlopen
 
 from tqdm import tqdm
 
+from training.corpus.registries import address
 from training.errors import TrainingError
 
 MANIFEST = Path(__file__).with_name("manifest.tsv")
-PYPI = "https://pypi.org/simple/"
-NPM = "https://registry.npmjs.org/"
-DEBIAN = "https://deb.debian.org/debian/"
 DEBIAN_SUITE = "trixie"
 MAX_FILE_BYTES = 1_000_000
 
@@ -137,9 +135,9 @@ def _archive_url(package: Package) -> str:
             return _pypi_url(package)
         case "npm":
             unscoped = package.name.rpartition("/")[2]
-            return f"{NPM}{package.name}/-/{unscoped}-{package.version}.tgz"
+            return f"{address('npm')}{package.name}/-/{unscoped}-{package.version}.tgz"
         case "debian":
-            url = _debian_archives(DEBIAN).get(f"{package.name}_{package.version}")
+            url = _debian_archives(address("debian")).get(f"{package.name}_{package.version}")
             if url is None:
                 raise LookupError(f"not in Debian {DEBIAN_SUITE}")
             return url
@@ -148,7 +146,7 @@ def _archive_url(package: Package) -> str:
 
 def _pypi_url(package: Package) -> str:
     """Prefer a wheel: it leaves out the docs and data that make source archives large."""
-    page = f"{PYPI}{package.name}/"
+    page = f"{address('pypi')}{package.name}/"
     links = re.findall(r'href="([^"#]+)', _fetch(page).decode())
     for ending in (r"-py[\w.]+-none-any\.whl", r"-.+linux.+x86_64\.whl", r"\.tar\.gz"):
         for link in links:
