@@ -12,6 +12,14 @@ from sencs.encoder.bundle import Bundle
 _PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 
 
+def import_onnxruntime() -> Any:
+    """The one way to import it: late, because that is slow, and with its telemetry off."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
+    import onnxruntime
+
+    return onnxruntime
+
+
 class Session:
     def __init__(self, bundle: Bundle, graph: str) -> None:
         self._bundle = bundle
@@ -28,9 +36,7 @@ class Session:
 
     @cached_property
     def _runtime(self) -> Any:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
-        import onnxruntime
-
+        onnxruntime = import_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the graphs are small; processes share out the work
         options.enable_cpu_mem_arena = False  # an idle daemon gives its memory back

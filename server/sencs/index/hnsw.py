@@ -4,7 +4,6 @@ One graph spans many bases because a graph of one base is little faster than a s
 is searched widely enough to find nearly all that the scan would.
 """
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sencs.encoder.encoded import Vectors
+from sencs.encoder.session import import_onnxruntime
 from sencs.index import base, sealed
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ def build(
 
 
 def _empty_index(dimensions: int) -> "Index":
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime  # noqa: F401  # it crashes if it is first imported after usearch
+    import_onnxruntime()  # it crashes if it is first imported after usearch
     from usearch.index import Index
 
     return Index(
