@@ -100,6 +100,7 @@ def signals(
     kinds = rows.units["kind"]
     traits = _traits(lexicon, rows)
     asked = np.array(asked_traits(query.words))
+    file_covered = covered(Field.FILE)
     same_file = rows.siblings[:, :1] == rows.siblings[:, 0]
     return np.column_stack(
         [
@@ -110,8 +111,8 @@ def signals(
             np.log(same_file @ np.exp(10 * candidates.score.astype(np.float64))) / 10,
             np.log(same_file @ np.exp((cross - cross.max()) / 2.0, dtype=np.float64) + 1e-9),
             np.log(np.diff(rows.siblings)[:, 0]) / 2,
-            covered(Field.FILE) * explained(Field.FILE) ** 0.5,
-            covered(Field.FILE) == 1,
+            file_covered * explained(Field.FILE) ** 0.5,
+            file_covered == 1,
             explained(Field.FOLDER),
             covered(Field.NAME) * explained(Field.NAME) ** 0.5,
             np.isin(rows.units["name"], spelled) & (kinds != KINDS.index("module")),
