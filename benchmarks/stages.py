@@ -17,7 +17,8 @@ import numpy as np
 from benchmarks import quality
 from sencs.encoder import Encoder, SourceFile
 from sencs.index.segment import Segment
-from sencs.index.snapshot import Ids, Part, Snapshot
+from sencs.index.snapshot import Part, Snapshot
+from sencs.index.vectors import Ids
 from sencs.ranking import Ranker
 from sencs.ranking.candidates import CANDIDATES, Scores, bm25, cosines, first_stage
 from sencs.ranking.query import read_query

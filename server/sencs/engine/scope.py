@@ -14,7 +14,8 @@ from sencs.engine.root import Root
 from sencs.index.catalog import View
 from sencs.index.layer import Layer
 from sencs.index.segment import Segment
-from sencs.index.snapshot import Mask, Part, Snapshot
+from sencs.index.snapshot import Part, Snapshot
+from sencs.index.vectors import Mask
 from sencs.results import Filters
 from sencs.workspace.rules import glob_filter
 

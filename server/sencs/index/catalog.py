@@ -9,7 +9,7 @@ import numpy as np
 
 from sencs.encoder.bundle import Manifest
 from sencs.index.layer import Layer, VectorTable, Version
-from sencs.index.snapshot import Mask
+from sencs.index.vectors import Mask
 from sencs.results import Remark
 
 _DELTA_UNITS = 1_000  # a delta of this size is worth saving as a base

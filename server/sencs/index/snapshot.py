@@ -17,10 +17,7 @@ from numpy.typing import NDArray
 from sencs.encoder.encoded import UNIT, Label, Vectors
 from sencs.encoder.features import Field, Terms
 from sencs.index.segment import File, Segment
-from sencs.index.vectors import Block, Link, VectorSearch, contenders
-
-Ids = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+from sencs.index.vectors import Block, Ids, Link, Mask, VectorSearch, contenders
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from sencs.encoder.encoded import KINDS, VECTOR_SCALE, Vectors, name_hash
 from sencs.encoder.features import Field
 from sencs.encoder.words import name_key
 from sencs.index.postings import FULL_IMPACT
-from sencs.index.snapshot import Ids, Matches, Rows, Snapshot
+from sencs.index.snapshot import Matches, Rows, Snapshot
+from sencs.index.vectors import Ids
 from sencs.ranking.query import Query, rarity
 
 CANDIDATES = 100
