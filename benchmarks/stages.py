@@ -15,13 +15,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks import quality
-from sencs.encoder import Encoder, SourceFile
+from sencs.encoder import Encoder
 from sencs.index.segment import Segment
 from sencs.index.snapshot import Part, Snapshot
 from sencs.index.vectors import Ids
 from sencs.ranking import Ranker
 from sencs.ranking.candidates import CANDIDATES, Scores, bm25, cosines, first_stage
 from sencs.ranking.query import read_query
+from sencs.terms.packed import SourceFile
 from sencs.workspace.discovery import list_files
 from training.corpus.pairs import read_file
 

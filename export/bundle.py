@@ -10,15 +10,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from export.graphs import Int8Lookup, to_onnx, weights_of
+from export.graphs import Int8Lookup, call, to_onnx, weights_of
 from sencs.encoder.bundle import EMBEDDING, MANIFEST, VOCABULARY, Bundle, Manifest, digest
 from sencs.encoder.features import Lengths
-from sencs.encoder.lexicon import Lexicon
 from sencs.encoder.session import Session
 from sencs.ranking.candidates import WIDTHS
 from sencs.ranking.signals import QUERY_TRAITS, SIGNALS
+from sencs.terms.lexicon import Lexicon
 from training.errors import TrainingError
-from training.model import ModelConfig, Sencs
+from training.model import BRANCHES, ModelConfig, Sencs
 from training.recipes import Recipe
 from training.reranker import Blend, CrossEncoder
 from training.run import Run
@@ -37,7 +37,7 @@ def write_bundle(run: Run, folder: Path) -> float:
     lexicon = Lexicon(*zip(*run.vocabulary, strict=True))
     files = {VOCABULARY: lexicon.dumps().encode(), EMBEDDING: table.getvalue()}
     modules = _modules(run)
-    for name, inputs in _examples(len(lexicon), rows=2, length=5).items():
+    for name, inputs in _examples(model, rows=2, length=5).items():
         files[f"{name}.onnx"] = to_onnx(modules[name], lookup, inputs)
     manifest = Manifest(
         dimensions=run.recipe.model.dimensions,
@@ -63,14 +63,20 @@ def read_bundle(bundle: Bundle, recipe: Recipe, folder: Path) -> Run:
     config = ModelConfig(**manifest.model)
     recipe = replace(recipe, model=config, lengths=tuple(asdict(manifest.lengths).values()))
     model = Sencs(config, len(lexicon))
-    for name, encoder in ("code", model.code), ("description", model.description):
+    scales = weights_of(bundle.read("description.onnx"))["scales"]
+    for name, encoder in _encoders(model).items():
         weights = weights_of(bundle.read(f"{name}.onnx"))
-        scales = weights.pop("scales")
+        weights.pop("scales", None)
         encoder.load_state_dict(weights)
     model.embedding.data = torch.tensor(bundle.embedding) * scales[:, None]
     vocabulary = [list(entry) for entry in zip(lexicon.stems, lexicon.spellings, strict=True)]
     second = {name: weights_of(bundle.read(f"{name}.onnx")) for name in ("cross", "blend")}
     return Run(folder, recipe, model, vocabulary, manifest.field_lengths, second_stage=second)
+
+
+def _encoders(model: Sencs) -> dict[str, nn.Module]:
+    """Each branch is a graph of its own, so that each can run on rows of like length."""
+    return {**model.code.branches, "fusion": model.code.fusion, "description": model.description}
 
 
 def _modules(run: Run) -> dict[str, nn.Module]:
@@ -79,12 +85,13 @@ def _modules(run: Run) -> dict[str, nn.Module]:
     second = {"cross": CrossEncoder(dimensions), "blend": Blend(dimensions)}
     for name, state in run.second_stage.items():
         second[name].load_state_dict(state)
-    return {"code": run.model.code, "description": run.model.description, **second}
+    return _encoders(run.model) | second
 
 
-def _examples(vocabulary: int, rows: int, length: int) -> dict[str, dict[str, Tensor]]:
+def _examples(model: Sencs, rows: int, length: int) -> dict[str, dict[str, Tensor]]:
     """Inputs for each graph."""
     generator = torch.Generator().manual_seed(length)
+    vocabulary, dimensions = model.embedding.shape
     distinct, candidates = length + 20, length + 1
 
     def integers(stop: int, *shape: int) -> Tensor:
@@ -97,8 +104,8 @@ def _examples(vocabulary: int, rows: int, length: int) -> dict[str, dict[str, Te
         return (1 + integers(vocabulary - 1, size)) * (torch.arange(size) <= integers(size, 1))
 
     return {
-        "code": {"name": words(), "tokens": words(length + 1), "graph": words(length + 2)},
-        "description": {"words": words()},
+        **{name: {"words": words()} for name in (*BRANCHES, "description")},
+        "fusion": {"vectors": floats(len(BRANCHES), dimensions)},
         "cross": {
             "query": words(),
             "rarity": floats(length),
@@ -121,9 +128,9 @@ def _worst_cosine(bundle: Bundle, model: Sencs, modules: Mapping[str, nn.Module]
     """On other shapes than were traced, and against the embedding as it was before int8."""
     cosines = []
     for rows, length in (1, 1), (16, 23):
-        for name, inputs in _examples(len(model.embedding), rows, length).items():
+        for name, inputs in _examples(model, rows, length).items():
             lookup = model.lookup(torch.arange(len(model.embedding)))
-            expected = modules[name](lookup, *inputs.values()).flatten(1)
+            expected = call(modules[name], lookup, *inputs.values()).flatten(1)
             actual = Session(bundle, name)(**{key: x.numpy() for key, x in inputs.items()})
             cosines.append(F.cosine_similarity(expected, torch.tensor(actual).flatten(1)))
     return torch.cat(cosines).min().item()

@@ -11,6 +11,9 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from export.layers import streamlined
+from training.model import Fusion, Lookup
+
 _OPSET = 17
 
 
@@ -25,15 +28,19 @@ class Int8Lookup:
         return cls((embedding.detach() / scales[:, None]).round().to(torch.int8), scales)
 
     def read(self, words: Tensor, width: int) -> Tensor:
-        return F.embedding(words, self.table)[..., :width].float() * self.scales[words].unsqueeze(
-            -1
-        )
+        return self.unscaled(words)[..., :width] * self.scales[words].unsqueeze(-1)
 
     def unscaled(self, words: Tensor) -> Tensor:
         return F.embedding(words, self.table).float()
 
     def add_up(self, words: Tensor, weights: Tensor) -> Tensor:
         return ((weights * self.scales[words]).unsqueeze(1) @ self.unscaled(words)).squeeze(1)
+
+
+def call(module: nn.Module, lookup: Lookup, *inputs: Tensor) -> Tensor:
+    """Every module but the fusion reads words."""
+    output: Tensor = module(*inputs) if isinstance(module, Fusion) else module(lookup, *inputs)
+    return output
 
 
 class _Graph(nn.Module):
@@ -45,8 +52,7 @@ class _Graph(nn.Module):
         self.register_buffer("scales", scales)
 
     def forward(self, table: Tensor, *inputs: Tensor) -> Tensor:
-        output: Tensor = self.inner(Int8Lookup(table, self.scales), *inputs)
-        return output
+        return call(self.inner, Int8Lookup(table, self.scales), *inputs)
 
 
 def to_onnx(module: nn.Module, lookup: Int8Lookup, examples: Mapping[str, Tensor]) -> bytes:
@@ -55,7 +61,7 @@ def to_onnx(module: nn.Module, lookup: Int8Lookup, examples: Mapping[str, Tensor
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # about tracing, which `verify` checks
         torch.onnx.export(
-            _Graph(module, lookup.scales).eval(),
+            _Graph(streamlined(module), lookup.scales).eval(),
             (lookup.table, *examples.values()),
             buffer,  # type: ignore[arg-type]
             input_names=["embedding", *examples],

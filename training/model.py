@@ -152,15 +152,28 @@ class Branch(nn.Module):
         return lookup.add_up(words, weights) * (present.sum(1, keepdim=True) + 1) ** -0.5
 
 
+class Fusion(nn.Module):
+    """The branches' vectors to one: attend (stage two), and add up."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.attention = (
+            Attention(config.dimensions, config.width, config.heads) if config.stage_two else None
+        )
+
+    def forward(self, vectors: Tensor, in_context: bool = True) -> Tensor:
+        if self.attention is not None and in_context:
+            vectors = self.attention(vectors)
+        return F.normalize(vectors.sum(1).float(), dim=1)
+
+
 class CodeEncoder(nn.Module):
     def __init__(self, config: ModelConfig, vocabulary: int) -> None:
         super().__init__()
         self.branches = nn.ModuleDict(
             {n: Branch(config, vocabulary, ordered=n != "tokens") for n in config.branches}
         )
-        self.attention = (
-            Attention(config.dimensions, config.width, config.heads) if config.stage_two else None
-        )
+        self.fusion = Fusion(config)
 
     def forward(
         self, lookup: Lookup, name: Tensor, tokens: Tensor, graph: Tensor, in_context: bool = True
@@ -169,9 +182,8 @@ class CodeEncoder(nn.Module):
         vectors = torch.stack(
             [branch(lookup, inputs[n], in_context) for n, branch in self.branches.items()], dim=1
         )  # [B, 3, D]
-        if self.attention is not None and in_context:
-            vectors = self.attention(vectors)
-        return F.normalize(vectors.sum(1).float(), dim=1)
+        fused: Tensor = self.fusion(vectors, in_context)
+        return fused
 
 
 class DescriptionEncoder(nn.Module):

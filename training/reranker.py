@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sencs.encoder.features import Field
 from sencs.ranking.candidates import WIDTHS
 from sencs.ranking.signals import QUERY_TRAITS, SIGNALS
+from sencs.terms.packed import Field
 from training.model import Lookup
 
 _HEADER = 16  # the start of the code, where the signature is, counts as a field of its own

@@ -9,14 +9,15 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder import Encoder, SourceFile
+from sencs.encoder import Encoder
 from sencs.encoder.features import Ragged
-from sencs.encoder.words import split
 from sencs.index.segment import Segment
 from sencs.index.snapshot import Part, Snapshot
 from sencs.ranking.candidates import Candidates, first_stage
 from sencs.ranking.query import Query, read_query
 from sencs.ranking.traits import path_traits
+from sencs.terms.packed import Packed, SourceFile
+from sencs.terms.words import split
 from training.batches import FRAMES
 from training.corpus.pairs import describes
 from training.corpus.projects import read_project
@@ -114,7 +115,7 @@ def _documented(
         words = split(unit.summary)[len(split(unit.name)) * unit.summary.startswith(unit.name) :]
         text = " ".join(word for word in words[:14] if word not in ("the", "a", "an", "this"))
         if rng.random() < 0.3:
-            texts = Ragged.of([lexicon.pack(t.encode()) for t in (text, unit.name)])
+            texts = Ragged.of([Packed.of([lexicon.pack(t.encode()) for t in (text, unit.name)])])
             query, name = texts.padded(16).astype(np.uint16)[:, None]
             said = paraphrase(query, among(query, name), 0.1, np.random.default_rng(number))[0]
             text = " ".join(lexicon.spellings[term] for term in said if term)

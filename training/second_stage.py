@@ -20,8 +20,8 @@ from tqdm import tqdm
 from export.bundle import write_bundle
 from export.graphs import Int8Lookup
 from sencs.encoder import Encoder
-from sencs.encoder.lexicon import Lexicon
 from sencs.ranking.signals import Pairing, pairing, query_traits, signals
+from sencs.terms.lexicon import Lexicon
 from training.corpus.arrays import Corpus
 from training.corpus.prepare import is_held_out
 from training.corpus.written import written_queries

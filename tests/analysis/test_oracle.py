@@ -10,7 +10,7 @@ import networkx as nx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sencs.encoder.words import sequence_words
+from sencs.terms.words import sequence_words
 from tests.analysis.check import graph_of
 
 ENTRY, EXIT, START = 0, "exit", "start"

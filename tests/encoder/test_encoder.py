@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sencs.analysis import analyse, detect
-from sencs.encoder import BundleError, Encoder, SourceFile
+from sencs.encoder import BundleError, Encoder
 from sencs.encoder.bundle import SHIPPED
+from sencs.terms.packed import SourceFile
 
 ENCODER = Encoder()
 UNITS = analyse(Path(textwrap.__file__).read_text("utf-8"), "wrap.py", detect("wrap.py"))
@@ -49,7 +50,7 @@ def use(bundle):
     Encoder(bundle).encode([SourceFile("wrap.py", "python", UNITS)])
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "code.onnx", "embedding.npy", "vocabulary.tsv"])
+@pytest.mark.parametrize("name", ["manifest.json", "graph.onnx", "embedding.npy", "vocabulary.tsv"])
 def test_a_cut_or_missing_file_is_named(bundle, name):
     (bundle / name).write_bytes((bundle / name).read_bytes()[:100])
     with pytest.raises(BundleError, match=f"damaged {name}"):

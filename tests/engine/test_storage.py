@@ -94,8 +94,8 @@ async def test_clean_spares_what_is_in_use_and_what_is_not_an_index(root, cache)
 @pytest.mark.parametrize("count", [1, 20])
 def test_a_missing_model_file_is_an_error(root, tmp_path, preamble, count):
     """With one file the parent runs the model; with more, the workers do."""
-    model = shutil.copytree(SHIPPED, tmp_path / "model", ignore=lambda *_: ["code.onnx"])
+    model = shutil.copytree(SHIPPED, tmp_path / "model", ignore=lambda *_: ["graph.onnx"])
     write(root, modules(count))
     done = run("search", "parse", root, "--model", model, env=preamble(TINY_LIMITS))
     assert (done.returncode, done.stdout) == (2, "")
-    assert "code.onnx" in done.stderr
+    assert "graph.onnx" in done.stderr

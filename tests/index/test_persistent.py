@@ -29,7 +29,7 @@ def tiny_limits(monkeypatch, tmp_path):
 @cache
 def entry(name, seed):
     job = reading.job_for(name, module(seed, functions=seed % 4))
-    (file,) = worker.encode(encoder(), [job], [worker.parse(job)], lambda _: {})
+    (file,) = encoder().encode_packed([worker.parse(job, encoder().bundle.lexicon)], None)
     digest = reading.digest(job.text)
     return Entry(Record(name, (seed,), digest), Version(digest, file))
 

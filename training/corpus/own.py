@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sencs.encoder.features import Lengths
-from sencs.encoder.lexicon import Lexicon
+from sencs.terms.lexicon import Lexicon
 from sencs.workspace.discovery import RootError, check_root, list_files
 from training.corpus.arrays import Corpus
 from training.corpus.pairs import Pair, doc_pairs, file_pairs, read_file

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sencs.analysis import LANGUAGES, Language, Unit, analyse, detect
-from sencs.encoder import SourceFile
-from sencs.encoder.words import split
 from sencs.ranking.traits import path_traits
+from sencs.terms.packed import SourceFile
+from sencs.terms.words import split
 from sencs.workspace.source import Unusable, check_text, decode, read_bytes
 from training.corpus.arrays import Origin
 from training.errors import TrainingError

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.features import Field, Lengths, Ragged, model_inputs, unit_fields
-from sencs.encoder.lexicon import Lexicon
+from sencs.encoder.features import Lengths, Ragged, model_inputs
+from sencs.terms.lexicon import Lexicon
+from sencs.terms.packed import Field, Packed, SourceFile, pack_file
 from training.corpus.arrays import Corpus, Origin, Rows, Words
 from training.corpus.pairs import Pair
 from training.corpus.written import opposites, thesaurus
@@ -42,9 +43,9 @@ def prepare(
         pairs = list(_unseen(group, lexicon, seen))
         if not pairs:
             continue
-        fields = [unit_fields(lexicon, p.path, p.language, [p.unit])[0] for p in pairs]
-        sequences = [lexicon.pack_sequence(pair.unit.sequence) for pair in pairs]
-        inputs = model_inputs(fields, sequences, lengths)
+        files = [pack_file(SourceFile(p.path, p.language, [p.unit]), lexicon) for p in pairs]
+        fields = Ragged.of(file.fields for file in files)
+        inputs = model_inputs(fields, Ragged.of(file.sequences for file in files), lengths)
         sources = [lexicon.pack_sequence(p.unit.code) if source_order else b"" for p in pairs]
         origin = np.array([pair.origin for pair in pairs], np.uint8)
         opposite = _opposite_rows(inputs.name, swaps)
@@ -54,7 +55,7 @@ def prepare(
             "name": inputs.name,
             "tokens": inputs.tokens,
             "graph": inputs.graph,
-            "source": Ragged.of(sources).padded(lengths.graph * source_order),
+            "source": Ragged.of([Packed.of(sources)]).padded(lengths.graph * source_order),
             "summary": inputs.description * (origin == Origin.WRITTEN)[:, None],
         }
         parts.append(
@@ -67,7 +68,7 @@ def prepare(
                 "opposite": np.where(opposite < 0, -1, opposite + size),
             }
         )
-        field_totals += [sum(map(len, field)) // 4 for field in zip(*fields, strict=True)]
+        field_totals += fields.lengths.reshape(-1, len(Field)).sum(axis=0)
         size += len(pairs)
     if not parts:
         raise TrainingError("there are no pairs to train on")
@@ -97,7 +98,7 @@ def _unseen(pairs: Sequence[Pair], lexicon: Lexicon, seen: set[int]) -> Iterator
 
 def _words(lexicon: Lexicon, texts: Iterable[str], length: int) -> Words:
     packed = [lexicon.pack(text.encode()) for text in texts]
-    return Ragged.of(packed).padded(length).astype(np.uint16)
+    return Ragged.of([Packed.of(packed)]).padded(length).astype(np.uint16)
 
 
 def _opposite_rows(names: NDArray[np.int32], swaps: dict[int, list[int]]) -> Rows:

@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from sencs.encoder import SourceFile
-from sencs.encoder.words import split
 from sencs.ranking.traits import path_traits
+from sencs.terms.packed import SourceFile
+from sencs.terms.words import split
 from training.corpus.pairs import paths_in, read_file
 
 _CODE_BYTES, _TEST_BYTES = 900_000, 300_000

@@ -11,7 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from sencs.encoder.features import Lengths
-from sencs.encoder.words import split
+from sencs.terms.words import split
 from training.corpus.arrays import Corpus, Origin
 from training.corpus.download import download_all, read_manifest
 from training.corpus.pairs import Pair, mine_package

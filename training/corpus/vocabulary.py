@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from sencs.encoder.lexicon import RESERVED, Lexicon
-from sencs.encoder.words import split, stem, tokens
+from sencs.terms.lexicon import RESERVED, Lexicon
+from sencs.terms.words import split, stem, tokens
 from training.corpus.pairs import Pair
 
 _PROSE_WEIGHT = 3  # queries are prose, so a word of a doc counts for more than one of code

@@ -5,7 +5,7 @@ import re
 
 from sencs.analysis import Graph
 from sencs.cli.terminal import BOLD, DIM, printable, styled
-from sencs.encoder.words import sequence_words
+from sencs.terms.words import sequence_words
 
 
 def as_text(graph: Graph) -> str:

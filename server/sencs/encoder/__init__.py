@@ -1,7 +1,7 @@
-"""Words, terms and vectors: everything that needs the model's bundle."""
+"""Terms to vectors, by the ONNX graphs of a model bundle."""
 
 from sencs.encoder.bundle import BundleError
-from sencs.encoder.encoded import EncodedFile, SourceFile
+from sencs.encoder.encoded import EncodedFile
 from sencs.encoder.encoder import Encoder
 
-__all__ = ["BundleError", "EncodedFile", "Encoder", "SourceFile"]
+__all__ = ["BundleError", "EncodedFile", "Encoder"]

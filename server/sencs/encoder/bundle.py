@@ -12,7 +12,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from sencs.encoder.features import Lengths
-from sencs.encoder.lexicon import Lexicon
+from sencs.terms.lexicon import Lexicon
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("model")
@@ -71,8 +71,12 @@ class Bundle:
         return BundleError(f"the model bundle {self.folder} {problem}")
 
     @cached_property
+    def vocabulary(self) -> str:
+        return self.read(VOCABULARY).decode()
+
+    @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon.loads(self.read(VOCABULARY).decode())
+        return Lexicon.loads(self.vocabulary)
 
     @cached_property
     def embedding(self) -> NDArray[np.int8]:

@@ -1,17 +1,13 @@
-"""A file as the index keeps it: a few flat arrays, cheap to pickle, store and concatenate."""
+"""A file as the index keeps it: a few flat arrays, cheap to store and concatenate."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-import xxhash
 from numpy.typing import NDArray
 
-from sencs.analysis.unit import Unit
-from sencs.encoder.features import Field, Terms
-from sencs.encoder.words import name_key
+from sencs.encoder.features import Terms
+from sencs.terms.packed import Field
 
-KINDS = ("function", "method", "class", "module")
 VECTOR_SCALE = 256  # a unit-length vector is stored as int8 at this scale
 Vectors = NDArray[np.int8]
 
@@ -29,14 +25,6 @@ UNIT = np.dtype(
 )
 
 
-class SourceFile(NamedTuple):
-    path: str  # from the root, with forward slashes
-    language: str
-    units: list[Unit]
-    ascii: bool = True
-    generated: bool = False
-
-
 @dataclass(frozen=True)
 class EncodedFile:
     path: str
@@ -48,23 +36,3 @@ class EncodedFile:
     labels: bytes  # unit after unit
     spellings: str  # the words of its names that the vocabulary lacks, spaced
     vectors: Vectors
-
-
-class Label(NamedTuple):
-    """What a result shows of a unit."""
-
-    name: str
-    container: str
-    signature: str
-    summary: str
-
-    def dumps(self) -> bytes:
-        return b"\xff".join([text.encode(errors="replace") for text in self])  # never in UTF-8
-
-    @classmethod
-    def loads(cls, content: bytes) -> "Label":
-        return cls(*map(bytes.decode, content.split(b"\xff")))
-
-
-def name_hash(name: str) -> int:
-    return xxhash.xxh32_intdigest(name_key(name).encode())

@@ -1,7 +1,8 @@
 """Units and descriptions to vectors."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,27 +10,19 @@ import xxhash
 from numpy.typing import NDArray
 
 from sencs.encoder.bundle import Bundle
-from sencs.encoder.encoded import (
-    KINDS,
-    UNIT,
-    VECTOR_SCALE,
-    EncodedFile,
-    Label,
-    SourceFile,
-    Vectors,
-    name_hash,
-)
-from sencs.encoder.features import Inputs, Ragged, Words, model_inputs, shapes, unit_fields
-from sencs.encoder.lexicon import RARE
+from sencs.encoder.encoded import UNIT, VECTOR_SCALE, EncodedFile, Vectors
+from sencs.encoder.features import Inputs, Ragged, Words, model_inputs, shapes
 from sencs.encoder.session import Session
-from sencs.encoder.words import split
+from sencs.terms.lexicon import RARE
+from sencs.terms.packed import PackedFile, SourceFile, pack_file
 
 Known = Callable[[list[int]], Mapping[int, Vectors]]
 """Given keys, returns the vectors that it has already."""
 
 SUMMARY_WEIGHT = 0.6  # of its doc's vector, beside that of its code
-_BATCH = 32  # keeps the gathered embeddings within a core's cache
-_LENGTH_STEP = 16
+_BATCH_WORDS = 1_536  # more would push their embeddings out of the cache
+_LENGTH_STEP = 8
+_FACTS = 11  # numbers for each unit in `PackedFile.facts`
 
 
 class Encoder:
@@ -38,51 +31,44 @@ class Encoder:
         self.bundle = Bundle(folder)
         self.stamp = self.bundle.stamp
         self.encoded = 0  # how many units have gone through the model
-        self.code = Session(self.bundle, "code")
-        self.description = Session(self.bundle, "description")
+        self.description = Session(self.bundle, "description", bounded=True)
+        self._branches = [Session(self.bundle, name, bounded=True) for name in Inputs._fields[:3]]
+        self._fusion = Session(self.bundle, "fusion")
+        self._counting = threading.Lock()
 
     def encode(self, files: Sequence[SourceFile], known: Known | None = None) -> list[EncodedFile]:
+        return self.encode_packed([pack_file(file, self.bundle.lexicon) for file in files], known)
+
+    def encode_packed(self, files: Sequence[PackedFile], known: Known | None) -> list[EncodedFile]:
         """Encodes files together, which is faster than one by one and gives the same result."""
-        lexicon = self.bundle.lexicon
-        units = [unit for file in files for unit in file.units]
-        fields = [row for f in files for row in unit_fields(lexicon, f.path, f.language, f.units)]
-        sequences = [lexicon.pack_sequence(unit.sequence) for unit in units]
+        fields = Ragged.of(file.fields for file in files)
+        sequences = Ragged.of(file.sequences for file in files)
         inputs = model_inputs(fields, sequences, self.bundle.manifest.lengths)
-        keys = [xxhash.xxh3_64_intdigest(row) for row in np.hstack(inputs).view(np.uint8)]
+        keys = list(map(xxhash.xxh3_64_intdigest, np.hstack(inputs)))
         vectors = self._reuse_or_encode(inputs, keys, known(keys) if known else {})
 
-        labels = [Label(u.name, u.container or "", u.signature, u.summary).dumps() for u in units]
-        terms, lengths = Ragged.of(list(chain.from_iterable(fields)))
-        table = np.zeros(len(units), UNIT)
-        table["key"] = keys
-        table["name"] = [name_hash(unit.name) for unit in units]
-        table["shape"] = shapes(sequences)
-        table["kind"] = [KINDS.index(unit.kind) for unit in units]
-        spans = np.fromiter(chain.from_iterable(u.range + u.selection for u in units), np.int32)
-        table["range"], table["selection"] = np.hsplit(spans.reshape(-1, 8), 2)
-        table["lengths"] = lengths.reshape(table["lengths"].shape)
-        table["label"] = list(map(len, labels))
-        offsets = np.append(0, table["lengths"].sum(1).cumsum())
+        facts = np.frombuffer(b"".join(file.facts for file in files), np.uint32).reshape(-1, _FACTS)
+        table = np.zeros(len(keys), UNIT)
+        table["key"], table["shape"] = keys, shapes(sequences)
+        table["name"], table["kind"], table["label"] = facts[:, 0], facts[:, 1], facts[:, 10]
+        table["range"], table["selection"] = facts[:, 2:6], facts[:, 6:10]
+        table["lengths"] = fields.lengths.reshape(table["lengths"].shape)
 
-        encoded, start = [], 0
-        for file in files:
-            stop = start + len(file.units)
-            words = set(split(" ".join(unit.name for unit in file.units)))
-            encoded.append(
-                EncodedFile(
-                    path=file.path,
-                    language=file.language,
-                    ascii=file.ascii,
-                    generated=file.generated,
-                    units=table[start:stop],
-                    terms=terms[offsets[start] : offsets[stop]],
-                    labels=b"".join(labels[start:stop]),
-                    spellings=" ".join(sorted(w for w in words if lexicon.term(w) >= RARE)),
-                    vectors=vectors[start:stop],
-                )
+        stops = accumulate((len(file.sequences.sizes) for file in files), initial=0)
+        return [
+            EncodedFile(
+                path=file.path,
+                language=file.language,
+                ascii=file.ascii,
+                generated=file.generated,
+                units=table[start:stop],
+                terms=np.frombuffer(file.fields.content, np.uint32),
+                labels=file.labels,
+                spellings=file.spellings,
+                vectors=vectors[start:stop],
             )
-            start = stop
-        return encoded
+            for file, (start, stop) in zip(files, pairwise(stops), strict=True)
+        ]
 
     def describe(self, terms: Sequence[int]) -> Vectors:
         """The vector of a description: all zeros if the model knows none of its words."""
@@ -102,34 +88,34 @@ class Encoder:
             else:
                 new.append(row)
         if new:
-            name, tokens, graph, summary = (words[new] for words in inputs)
-            code = self._run(self.code, name=name, tokens=tokens, graph=graph)
-            documented = summary[:, 0] > 0
-            code[documented] += SUMMARY_WEIGHT * self._run(
-                self.description, words=summary[documented]
-            )
-            vectors[new] = _quantise(code / np.linalg.norm(code, axis=1, keepdims=True))
-            self.encoded += len(new)
+            vectors[new] = self._vectors(Inputs._make(words[new] for words in inputs))
+            with self._counting:
+                self.encoded += len(new)
         return vectors
 
-    def _run(self, session: Session, **inputs: Words) -> NDArray[np.float32]:
+    def _vectors(self, inputs: Inputs) -> Vectors:
+        *code, summary = inputs
+        branches = np.stack(list(map(self._run, self._branches, code)), axis=1)
+        vectors = self._fusion(vectors=branches)
+        documented = summary[:, 0] > 0
+        vectors[documented] += SUMMARY_WEIGHT * self._run(self.description, summary[documented])
+        return _quantise(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+    def _run(self, session: Session, words: Words) -> NDArray[np.float32]:
         """Runs rows of like length together.
 
         A row's padding follows from its own length and it never runs alone (a single row takes
         another matrix kernel), so its vector is the same to the last bit in any company.
         """
-        lengths = np.stack([np.count_nonzero(words, axis=1) for words in inputs.values()], axis=1)
-        steps = -(-lengths // _LENGTH_STEP)
-        sizes = np.ravel_multi_index(steps.T, steps.max(axis=0, initial=0) + 1)
-        vectors = np.empty((len(lengths), self.bundle.manifest.dimensions), np.float32)
-        for size in np.unique(sizes):
-            alike = np.flatnonzero(sizes == size)
-            widths = np.maximum(steps[alike[0]] * _LENGTH_STEP, 1)
-            for rows in np.array_split(alike, -(-len(alike) // _BATCH)):
-                batch = np.resize(rows, max(len(rows), 2))
-                cut = zip(inputs.items(), widths, strict=True)
-                feed = {name: words[batch, :width] for (name, words), width in cut}
-                vectors[batch] = session(**feed)
+        widths = (np.count_nonzero(words, axis=1) + _LENGTH_STEP - 1) // _LENGTH_STEP * _LENGTH_STEP
+        vectors = np.empty((len(words), self.bundle.manifest.dimensions), np.float32)
+        for width in set(widths.tolist()):
+            alike = np.flatnonzero(widths == width)
+            size = max(_BATCH_WORDS // max(width, 1), 1)
+            for start in range(0, len(alike), size):
+                rows = alike[start : start + size]
+                rows = rows if len(rows) > 1 else rows.repeat(2)
+                vectors[rows] = session(words=words[rows, : max(width, 1)])
         return vectors
 
 

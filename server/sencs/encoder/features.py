@@ -1,31 +1,22 @@
-"""Units to the arrays of terms that the model and the index read. Training uses the same code."""
+"""Packed terms to the arrays that the model reads. Training uses the same code."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.analysis.unit import Unit
-from sencs.encoder.lexicon import OWNER, RARE, RESERVED, Lexicon
+from sencs.terms.lexicon import OWNER, RARE, RESERVED
+from sencs.terms.packed import Field, Packed
 
 Terms = NDArray[np.uint32]
 Words = NDArray[np.int32]  # [rows, length] of known terms, padded with zeros on the right
 
 _SHAPE = np.full(32, 16_777_619, np.uint32).cumprod(dtype=np.uint32)  # a polynomial hash
 _SHORTEST_SHAPE = 10
-
-
-class Field(IntEnum):
-    NAME = 0
-    CONTAINER = 1
-    FILE = 2
-    FOLDER = 3  # innermost first, and then the language, which queries often name
-    SUMMARY = 4
-    DOC = 5
-    CODE = 6
+_REPEATS = 6  # the code's distinct words are sought among this many times as many of its first
 
 
 @dataclass(frozen=True)
@@ -52,71 +43,63 @@ class Ragged(NamedTuple):
     lengths: NDArray[np.int64]
 
     @classmethod
-    def of(cls, packed: Sequence[bytes]) -> "Ragged":
-        sizes = np.fromiter(map(len, packed), np.int64, len(packed))
-        return cls(np.frombuffer(b"".join(packed), np.uint32), sizes // 4)
+    def of(cls, parts: Iterable[Packed]) -> "Ragged":
+        contents, sizes = map(b"".join, zip(Packed.of([]), *parts, strict=True))
+        lengths = np.frombuffer(sizes, np.uint32).astype(np.int64) // 4
+        return cls(np.frombuffer(contents, np.uint32), lengths)
 
-    def padded(self, width: int, *, distinct: bool = False) -> Words:
-        """The first `width` known terms of each row, or with `distinct` their first uses."""
-        rows = np.repeat(np.arange(len(self.lengths)), self.lengths)
-        kept = np.flatnonzero(self.terms < RARE)
-        if distinct:
-            _, firsts = np.unique(rows[kept] << 32 | self.terms[kept], return_index=True)
-            kept = kept[np.sort(firsts)]
-        rows = rows[kept]
-        counts = np.bincount(rows, minlength=len(self.lengths))
-        columns = np.arange(len(kept)) - (np.cumsum(counts) - counts)[rows]
-        fits = columns < width
-        words = np.zeros((len(self.lengths), width), np.int32)
-        words[rows[fits], columns[fits]] = self.terms[kept[fits]]
-        return words
+    @property
+    def starts(self) -> NDArray[np.int64]:
+        starts: NDArray[np.int64] = self.lengths.cumsum() - self.lengths
+        return starts
+
+    def field(self, field: Field, most: int = sys.maxsize) -> "Ragged":
+        """Of rows that are the fields of units, one field: its first `most` terms."""
+        rows = slice(field, None, len(Field))
+        lengths = self.lengths[rows].clip(max=most)
+        shifts = self.starts[rows] - (lengths.cumsum() - lengths)
+        return Ragged(self.terms[np.arange(lengths.sum()) + shifts.repeat(lengths)], lengths)
+
+    def only(self, kept: NDArray[np.bool_]) -> "Ragged":
+        places = np.flatnonzero(kept)
+        ends = places.searchsorted(self.lengths.cumsum())
+        return Ragged(self.terms[places], np.diff(ends, prepend=0))
+
+    def distinct(self) -> "Ragged":
+        """The first use of each term in each row."""
+        places = np.arange(len(self.terms), dtype=np.uint64)
+        uses = np.sort(self.terms.astype(np.uint64) << 32 | places)
+        terms, order = uses >> 32, uses.astype(np.uint32)
+        rows = np.arange(len(self.lengths)).repeat(self.lengths)[order]
+        first = np.ones(len(order), np.bool_)
+        first[order[1:]] = (terms[1:] != terms[:-1]) | (rows[1:] != rows[:-1])
+        return self.only(first)
+
+    def padded(self, width: int, below: int = RARE) -> Words:
+        """The first `width` terms of each row that are `below` a bound: by default, the known."""
+        kept = self.only(self.terms < below)
+        columns = np.arange(width)
+        words = np.append(kept.terms, np.uint32(0)).view(np.int32)
+        padded: Words = words.take(kept.starts[:, None] + columns, mode="clip")
+        padded *= columns < kept.lengths[:, None]
+        return padded
 
 
-def unit_fields(
-    lexicon: Lexicon, path: str, language: str, units: Sequence[Unit]
-) -> list[list[bytes]]:
-    """The packed terms of each unit of a file, in the order of `Field`."""
-    pack = lexicon.pack
-    *folders, name = _utf8(path).split(b"/")
-    place = (
-        pack(name.rpartition(b".")[0] or name),
-        pack(b" ".join([*folders[::-1], language.encode()])),
-    )
-    return [
-        [
-            pack(_utf8(unit.name)),
-            pack(_utf8(unit.container or "")),
-            *place,
-            pack(_utf8(unit.summary)),
-            pack(unit.doc),
-            pack(unit.code),
-        ]
-        for unit in units
-    ]
-
-
-def model_inputs(
-    fields: Sequence[Sequence[bytes]], sequences: Sequence[bytes], lengths: Lengths
-) -> Inputs:
-    """Takes each unit's packed fields and packed graph sequence."""
-    owner = np.uint32(OWNER).tobytes()
-    names = [f[Field.NAME] + owner + f[Field.CONTAINER] for f in fields]
-    code = [f[Field.CODE][: 4 * 6 * lengths.tokens] for f in fields]  # words repeat, but not more
+def model_inputs(fields: Ragged, sequences: Ragged, lengths: Lengths) -> Inputs:
+    names = fields.field(Field.NAME).padded(lengths.name)
+    containers = fields.field(Field.CONTAINER).padded(lengths.name)
+    named = np.hstack([names, np.full((len(names), 1), OWNER, np.int32), containers])
+    flush_left = np.argsort(named == 0, axis=1, kind="stable")[:, : lengths.name]
     return Inputs(
-        Ragged.of(names).padded(lengths.name),
-        Ragged.of(code).padded(lengths.tokens, distinct=True),
-        Ragged.of(sequences).padded(lengths.graph),
-        Ragged.of([f[Field.SUMMARY] for f in fields]).padded(lengths.description),
+        np.take_along_axis(named, flush_left, axis=1),
+        fields.field(Field.CODE, _REPEATS * lengths.tokens).distinct().padded(lengths.tokens),
+        sequences.padded(lengths.graph),
+        fields.field(Field.SUMMARY).padded(lengths.description),
     )
 
 
-def shapes(sequences: Sequence[bytes]) -> NDArray[np.uint32]:
-    """Hashes the edge markers and operators that start each packed graph sequence."""
-    terms, lengths = Ragged.of(sequences)
-    marks = Ragged(np.where(terms < len(RESERVED), terms, RARE), lengths).padded(len(_SHAPE))
-    hashes: NDArray[np.uint32] = marks.astype(np.uint32) @ _SHAPE
+def shapes(sequences: Ragged) -> NDArray[np.uint32]:
+    """Hashes the edge markers and operators that start each graph sequence."""
+    marks = sequences.padded(len(_SHAPE), below=len(RESERVED))
+    hashes: NDArray[np.uint32] = marks.view(np.uint32) @ _SHAPE
     return hashes * (marks[:, _SHORTEST_SHAPE - 1] > 0)
-
-
-def _utf8(text: str) -> bytes:
-    return text.encode(errors="replace")

@@ -21,25 +21,33 @@ def import_onnxruntime() -> Any:
 
 
 class Session:
-    def __init__(self, bundle: Bundle, graph: str) -> None:
+    def __init__(self, bundle: Bundle, graph: str, *, bounded: bool = False) -> None:
+        """A graph whose inputs are `bounded` keeps its working memory, which is faster."""
+        self._bounded = bounded
         self._bundle = bundle
         self._file = f"{graph}.onnx"
 
     def __call__(self, **inputs: NDArray[Any]) -> NDArray[np.float32]:
-        feed = {"embedding": self._bundle.embedding, **inputs}
-        output: NDArray[np.float32] = self._runtime.run(None, feed)[0]
+        output: NDArray[np.float32] = self._runtime.run(None, self._shared | inputs)[0]
         return output
 
     def load(self) -> None:
         """Pays for the first call now."""
-        _ = self._runtime, self._bundle.embedding
+        _ = self._shared
+
+    @cached_property
+    def _shared(self) -> dict[str, NDArray[Any]]:
+        """The embedding is an input, so that the graphs which read it hold no copies."""
+        names = [each.name for each in self._runtime.get_inputs()]
+        return {"embedding": self._bundle.embedding} if "embedding" in names else {}
 
     @cached_property
     def _runtime(self) -> Any:
         onnxruntime = import_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the graphs are small; processes share out the work
-        options.enable_cpu_mem_arena = False  # an idle daemon gives its memory back
+        options.enable_cpu_mem_arena = self._bounded
+        options.enable_mem_pattern = False  # it keeps a plan for each shape, and shapes vary
         options.log_severity_level = 3
         available = onnxruntime.get_available_providers()
         providers = [provider for provider in _PROVIDERS if provider in available]

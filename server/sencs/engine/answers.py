@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from sencs.analysis import Span
-from sencs.encoder.encoded import KINDS
 from sencs.index.snapshot import Snapshot
 from sencs.ranking import Hit
 from sencs.results import Result
+from sencs.terms.packed import KINDS
 
 
 def result(snapshot: Snapshot, hit: Hit) -> Result:

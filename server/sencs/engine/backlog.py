@@ -1,4 +1,4 @@
-"""The files that are still to be read, dealt out to threads in batches of one language."""
+"""The files that are still to be read, dealt out to workers in batches of one language."""
 
 import threading
 from collections import defaultdict, deque
@@ -22,21 +22,20 @@ class Backlog:
             language = detect(name)
             groups[language.grammar if language else ""][name] = now
         self._queues = {grammar: deque(_batches(group)) for grammar, group in groups.items()}
-        self._last: dict[int, str] = {}  # the grammar that each thread is on
+        self._last: dict[object, str] = {}  # the grammar that each worker is on
         self._lock = threading.Lock()
         self.batches = sum(map(len, self._queues.values()))
 
-    def take(self) -> Files:
-        """More of what this thread had, else the longest queue, untouched if there is one."""
+    def take(self, worker: object) -> Files:
+        """More of what this worker had, else the longest queue, untouched if there is one."""
 
         def appeal(grammar: str) -> tuple[int, ...]:
-            left, own = len(self._queues[grammar]), self._last.get(thread)
+            left, own = len(self._queues[grammar]), self._last.get(worker)
             return left > 0, grammar == own, grammar not in self._last.values(), left
 
-        thread = threading.get_ident()
         with self._lock:
-            self._last[thread] = max(self._queues, key=appeal)
-            return self._queues[self._last[thread]].popleft()
+            self._last[worker] = max(self._queues, key=appeal)
+            return self._queues[self._last[worker]].popleft()
 
 
 def _batches(files: Files) -> Iterator[Files]:

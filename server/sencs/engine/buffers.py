@@ -94,6 +94,5 @@ def _encode(name: str, text: str, encoder: Encoder, known: Known) -> list[Encode
         return []
     if job is None:
         return []
-    parsed = worker.parse(job._replace(memo=reading.memo_of(name)))
-    files = worker.encode(encoder, [job], [parsed], known)
-    return [file for file in files if isinstance(file, EncodedFile)]
+    parsed = worker.parse(job._replace(memo=reading.memo_of(name)), encoder.bundle.lexicon)
+    return [] if isinstance(parsed, worker.Failure) else encoder.encode_packed([parsed], known)

@@ -163,7 +163,7 @@ class Engine:
             skipped=sum((view.skipped for view in views), ()),
             degraded=sum((view.degraded for view in views), ()),
             message="; ".join(messages) or None,
-            encoded=model.encoder.encoded + model.pool.encoded if model else 0,
+            encoded=model.encoder.encoded if model else 0,
         )
 
     def close(self) -> None:

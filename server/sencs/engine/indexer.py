@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sencs.engine import reading
 from sencs.engine.backlog import Backlog, Files
-from sencs.engine.pool import Pool
+from sencs.engine.pool import Pool, parse
 from sencs.index.catalog import Entry
 from sencs.index.layer import Version
 from sencs.index.persistent import PersistentIndex
@@ -113,16 +113,17 @@ class Indexer:
         """Reads one batch, in a thread of the pool."""
         view = self._index.catalog.view
         entries, records, jobs = [], [], []
-        for name, now in backlog.take().items():
-            record, job = reading.read(self._root, name, now)
-            version = job and view.find(name, record.digest)
-            if job and not version:
-                records.append(record)
-                jobs.append(job)
-            else:
-                entries.append(Entry(record, version))
-        outcomes = self._pool.encode(jobs, bulk=bulk) if jobs else []
-        for record, outcome in zip(records, outcomes, strict=True):
+        with self._pool.worker() as worker:
+            for name, now in backlog.take(worker).items():
+                record, job = reading.read(self._root, name, now)
+                version = job and view.find(name, record.digest)
+                if job and not version:
+                    records.append(record)
+                    jobs.append(job)
+                else:
+                    entries.append(Entry(record, version))
+            parsed = parse(worker, jobs, edited=not bulk)
+        for record, outcome in zip(records, self._pool.encode(parsed), strict=True):
             if isinstance(outcome, Failure):
                 failed = record._replace(skipped=outcome.reason, lasting=outcome.lasting)
                 entries.append(Entry(failed))

@@ -1,208 +1,113 @@
-"""The worker processes: started when there is work, and ended soon after it."""
+"""The workers that parse, and the threads that feed them and encode what they give."""
 
 import os
-import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from queue import Empty, LifoQueue
 
-from sencs import worker
 from sencs.encoder import EncodedFile, Encoder
 from sencs.encoder.encoder import Known
 from sencs.engine.errors import EngineError
+from sencs.engine.process import Died, Worker
 from sencs.engine.reading import memo_of
-from sencs.worker import Channel, Failure, Job, Linking, Parsed, Question, Request
+from sencs.worker import Failure, Job, Linking, Parsed
 
 _MOST_WORKERS = 8
 _LINGER_SECONDS = 3
-_START_ATTEMPTS = 3
-_ENVIRONMENT = {
-    "OPENBLAS_NUM_THREADS": "1",
-    # Or glibc gives the model's arrays back after each batch, and faults them in again.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
-}
 _KILLED = -9  # by a person, or for want of memory: not the file's fault
 
 
-class _Died(Exception):
-    def __init__(self, status: int) -> None:
-        self.status = status
-
-
-class _Worker:
-    def __init__(self) -> None:
-        # Not multiprocessing: its children import from the current folder, the user's project.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from sencs.worker import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _ENVIRONMENT,
-            process_group=0,  # Ctrl-C is for the parent; a new session would escape `nice`
-            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
-        )
-        assert self._process.stdin and self._process.stdout
-        self._channel = Channel(self._process.stdout, self._process.stdin)
-        self.thread = 0  # that last used it
-
-    def greet(self) -> None:
-        with self._alive():
-            self._channel.receive()
-
-    def run(self, request: Request | Linking, known: Known) -> Any:
-        with self._alive():
-            answer = self._channel.ask(request)
-            while isinstance(answer, Question):
-                answer = self._channel.ask(known(answer.keys))
-            return answer
-
-    def kill(self) -> None:
-        self._process.kill()
-
-    def close(self) -> int:
-        self.kill()
-        for pipe in self._channel:
-            with suppress(OSError):
-                pipe.close()
-        return self._process.wait()
-
-    @contextmanager
-    def _alive(self) -> Iterator[None]:
-        try:
-            yield
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)  # its own exit status, rather than that of our kill
-            raise _Died(self.close()) from error
-
-
 class Pool:
-    """Each of `threads` may call `encode`, and then has a worker to itself."""
+    """There are more `threads` than workers, so that no worker waits for the model."""
 
     def __init__(self, encoder: Encoder, known: Known, most: int | None) -> None:
         self.size = max(1, min(_cores(), most or _MOST_WORKERS))
-        self.threads = ThreadPoolExecutor(self.size, "sencs-pool")
-        self.encoded = 0  # units that went through the model in a worker
+        self.threads = ThreadPoolExecutor(self.size + (self.size + 1) // 2, "sencs-pool")
         self._encoder = encoder
         self._known = known
-        self._lock = threading.Lock()
-        self._idle: list[_Worker] = []
-        self._busy: set[_Worker] = set()
-        self._timer: threading.Timer | None = None
-        self._closed = False
+        self._workers = [Worker(encoder.bundle) for _ in range(self.size)]
+        self._linker = Worker(encoder.bundle)
+        self._linking = threading.Lock()
+        self._free: LifoQueue[Worker] = LifoQueue()  # the last one used is the likeliest to be up
+        for worker in self._workers:
+            self._free.put(worker)
+        self._timer = threading.Timer(0, self._dismiss_free)
+        self._timing = threading.Lock()
 
-    def prepare(self) -> None:
-        """Has one worker load the model on a spare core, while the files are being listed."""
-        if self.size > 1:
-            self.threads.submit(self._encode_in_worker, [])
-
-    def encode(self, jobs: Sequence[Job], *, bulk: bool) -> list[EncodedFile | Failure]:
-        """In bulk the workers run the model too; for a few files, loading it would not pay."""
+    @contextmanager
+    def worker(self) -> Iterator[Worker]:
+        """Waits for a free one. Their processes end soon after the last is given back."""
+        worker = self._free.get()
         try:
-            if bulk:
-                return self._encode_in_worker(jobs)
-            parsed = self._parse(jobs)
-        except _Died:
-            parsed = [self._parse_alone(job) for job in jobs]
-        return worker.encode(self._encoder, jobs, parsed, self._known)
+            yield worker
+        finally:
+            self._free.put(worker)
+            with self._timing:
+                self._timer.cancel()
+                self._timer = threading.Timer(_LINGER_SECONDS, self._dismiss_free)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def encode(self, parsed: Sequence[Parsed]) -> list[EncodedFile | Failure]:
+        files = [file for file in parsed if not isinstance(file, Failure)]
+        encoded = iter(self._encoder.encode_packed(files, self._known))
+        return [file if isinstance(file, Failure) else next(encoded) for file in parsed]
 
     def link(self, folder: Path, bases: Sequence[str]) -> None:
         """Writes the HNSW graph of some bases, which takes minutes. Any thread may call it."""
-        try:
-            self._run(Linking(folder, bases, self.size))
-        except _Died as death:
-            raise EngineError("its worker was killed, perhaps for memory") from death
+        with self._linking:
+            try:
+                self._linker.run(Linking(folder, bases, self.size))
+            except Died as death:
+                raise EngineError("its worker was killed, perhaps for memory") from death
+            finally:
+                self._linker.dismiss()
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            for busy in self._busy:
-                busy.kill()
+        for worker in (*self._workers, self._linker):
+            worker.close()
         self.threads.shutdown()
-        self._dismiss_idle()
+        self._dismiss_free()
 
-    def _encode_in_worker(self, jobs: Sequence[Job]) -> list[EncodedFile | Failure]:
-        answer = self._run(Request(jobs, self._encoder.bundle.folder.absolute()))
-        files: list[EncodedFile | Failure] = answer[0]
-        with self._lock:
-            self.encoded += answer[1]
-        return files
+    def _dismiss_free(self) -> None:
+        free = []
+        with suppress(Empty):
+            while True:
+                free.append(self._free.get_nowait())
+        for worker in free:
+            worker.dismiss()
+            self._free.put(worker)
 
-    def _parse(self, jobs: Sequence[Job]) -> list[Parsed]:
-        jobs = [job._replace(memo=memo_of(job.name)) for job in jobs]
-        parsed, memos = self._run(Request(jobs, None))
-        for job, memo in zip(jobs, memos, strict=True):
-            memo_of(job.name).clear()
-            memo_of(job.name).update(memo)
-        return list(parsed)
 
-    def _parse_alone(self, job: Job) -> Parsed:
-        try:
-            return self._parse([job])[0]
-        except _Died as death:
-            if death.status == _KILLED:
-                return Failure("cannot be parsed: its worker was killed, perhaps for memory")
-            return Failure(f"the {job.language.name} grammar crashed or hung on it", lasting=True)
+def parse(worker: Worker, jobs: Sequence[Job], *, edited: bool) -> list[Parsed]:
+    """If the worker dies, each file is tried alone. The graphs of `edited` files are kept."""
+    try:
+        return _parse(worker, jobs, edited) if jobs else []
+    except Died:
+        return [_parse_alone(worker, job) for job in jobs]
 
-    def _run(self, request: Request | Linking) -> Any:
-        chosen = self._take()
-        try:
-            answer = chosen.run(request, self._known)
-        except BaseException:
-            self._discard(chosen)
-            raise
-        self._put_back(chosen)
-        if isinstance(answer, Failure):
-            raise EngineError(answer.reason)
-        return answer
 
-    def _take(self) -> _Worker:
-        for _ in range(_START_ATTEMPTS):
-            with self._lock:
-                self._check_open()
-                started = bool(self._idle)
-                self._idle.sort(key=lambda idle: idle.thread == threading.get_ident())
-                chosen = self._idle.pop() if started else _Worker()
-                self._busy.add(chosen)
-            try:
-                if not started:
-                    chosen.greet()
-                return chosen
-            except _Died:
-                self._discard(chosen)
-        raise EngineError(f"cannot start a worker process with {sys.executable}")
+def _parse(worker: Worker, jobs: Sequence[Job], edited: bool) -> list[Parsed]:
+    jobs = [job._replace(memo=memo_of(job.name) if edited else None) for job in jobs]
+    parsed, memos = worker.run(jobs)
+    for job, memo in zip(jobs, memos, strict=True):
+        if job.memo is not None:
+            job.memo.clear()
+            job.memo.update(memo)
+    return list(parsed)
 
-    def _discard(self, dead: _Worker) -> None:
-        dead.close()
-        with self._lock:
-            self._busy.remove(dead)
-            self._check_open()
 
-    def _put_back(self, done: _Worker) -> None:
-        with self._lock:
-            self._busy.remove(done)
-            done.thread = threading.get_ident()
-            self._idle.append(done)
-            if self._timer:
-                self._timer.cancel()
-            self._timer = threading.Timer(_LINGER_SECONDS, self._dismiss_idle)
-            self._timer.daemon = True
-            self._timer.start()
-
-    def _dismiss_idle(self) -> None:
-        with self._lock:
-            while self._idle:
-                self._idle.pop().close()
-
-    def _check_open(self) -> None:
-        if self._closed:
-            raise EngineError("the engine is closed")
+def _parse_alone(worker: Worker, job: Job) -> Parsed:
+    try:
+        return _parse(worker, [job], edited=False)[0]
+    except Died as death:
+        if death.status == _KILLED:
+            return Failure("cannot be parsed: its worker was killed, perhaps for memory")
+        return Failure(f"the {job.language.name} grammar crashed or hung on it", lasting=True)
 
 
 def _cores() -> int:

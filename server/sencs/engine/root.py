@@ -153,8 +153,6 @@ class Root:
         adopted = self._index.catch_up()  # first, so that searches have something to answer from
         if request.rebuild:
             self._index.clear()
-        if request.awaited and not self._index.catalog.records:
-            self._pool.prepare()
         unlisted = request.names - self._indexer.listed
         if request.everything or self.error or any(map(self._is_new, unlisted)):
             self._list()

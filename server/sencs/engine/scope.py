@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sencs.analysis import LANGUAGES
-from sencs.encoder.encoded import KINDS
 from sencs.engine.buffers import Draft
 from sencs.engine.root import Root
 from sencs.index.catalog import View
@@ -17,6 +16,7 @@ from sencs.index.segment import Segment
 from sencs.index.snapshot import Part, Snapshot
 from sencs.index.vectors import Mask
 from sencs.results import Filters
+from sencs.terms.packed import KINDS
 from sencs.workspace.rules import glob_filter
 
 _CODE = frozenset(language.name for language in LANGUAGES if not language.prose)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.features import Field, Terms
+from sencs.encoder.features import Terms
+from sencs.terms.packed import Field
 
 # Per `Field`: what one occurrence counts for, and how much a long field dilutes it.
 _WEIGHTS = np.array([6.0, 2.0, 1.5, 0.5, 1.5, 0.5, 1.0], np.float32)

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sencs.encoder.bundle import Manifest
-from sencs.encoder.encoded import UNIT, EncodedFile, Label, Vectors
+from sencs.encoder.encoded import UNIT, EncodedFile, Vectors
 from sencs.encoder.features import Terms
 from sencs.index.postings import Postings, invert
+from sencs.terms.packed import Label
 
 _SPELLING = "S24"
 

@@ -14,10 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.encoded import UNIT, Label, Vectors
-from sencs.encoder.features import Field, Terms
+from sencs.encoder.encoded import UNIT, Vectors
+from sencs.encoder.features import Terms
 from sencs.index.segment import File, Segment
 from sencs.index.vectors import Block, Ids, Link, Mask, VectorSearch, contenders
+from sencs.terms.packed import Field, Label
 
 
 @dataclass(frozen=True)

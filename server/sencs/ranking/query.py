@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from sencs.encoder import Encoder
 from sencs.encoder.encoded import Vectors
 from sencs.encoder.features import Terms
-from sencs.encoder.lexicon import Lexicon
-from sencs.encoder.words import split
 from sencs.index.snapshot import Matches, Snapshot
+from sencs.terms.lexicon import Lexicon
+from sencs.terms.words import split
 
 MAX_WORDS = 32
 _RECOGNISED_RANK = 12_000  # a word this common is no slip, even if the project lacks it

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.encoded import KINDS, name_hash
-from sencs.encoder.features import Field, Words
-from sencs.encoder.lexicon import RARE, Lexicon
+from sencs.encoder.features import Words
 from sencs.index.postings import FULL_IMPACT
 from sencs.index.snapshot import Rows
 from sencs.ranking.candidates import Candidates, Scores, field_terms
 from sencs.ranking.query import Query
 from sencs.ranking.traits import asked_traits, path_traits
+from sencs.terms.lexicon import RARE, Lexicon
+from sencs.terms.packed import KINDS, Field, name_hash
 
 # More of any of these can only raise a score; the learned ranker says by how much.
 SIGNALS = (

@@ -3,9 +3,9 @@
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from sencs.encoder.features import Field
 from sencs.index.snapshot import Snapshot
 from sencs.ranking.candidates import CANDIDATES, bm25, cosines
+from sencs.terms.packed import Field
 
 _CODE_ONLY = [300 * (field == Field.CODE) for field in Field]
 

@@ -5,14 +5,14 @@ hash with the top bit set, followed by the terms of the known pieces that the wo
 """
 
 import math
-import struct
 import zlib
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from sencs.encoder.words import MARKERS, sequence_tokens, stem, token_words, tokens
+from sencs.terms.words import MARKERS, sequence_tokens, sequence_words, stem, tokens
 
 PAD = 0
 OWNER = 1  # stands between a unit's name and its container's
@@ -66,6 +66,11 @@ class Lexicon:
     def pack_sequence(self, sequence: bytes) -> bytes:
         return b"".join(map(self._token, sequence_tokens(sequence)))
 
+    def rare_words(self, text: bytes) -> set[str]:
+        """The words of a text that the vocabulary lacks."""
+        rare = (token for token in set(tokens(text)) if _has_rare(self._token(token)))
+        return {w for token in rare for w in sequence_words(token) if _has_rare(self._word(w))}
+
     def term(self, word: str) -> int:
         root = stem(word)
         return self._ids.get(root) or RARE | zlib.crc32(root.encode())
@@ -105,9 +110,13 @@ class Lexicon:
         return sorted(self.spellings)
 
     def _pack_token(self, token: bytes) -> bytes:
-        return b"".join(map(self._word, token_words(token)))
+        return b"".join(map(self._word, sequence_words(token)))
 
     def _pack_word(self, word: str) -> bytes:
         term = self.term(word)
         terms = [term, *self.pieces(word)] if term >= RARE else [term]
-        return struct.pack(f"={len(terms)}I", *terms)
+        return array("I", terms).tobytes()
+
+
+def _has_rare(packed: bytes) -> bool:
+    return max(array("I", packed), default=0) >= RARE

@@ -29,6 +29,9 @@ _SEQUENCE_TOKEN = re.compile(
     rb"|[-=]>|[-+*/=!<>&|^]"  # an arrow is taken whole, and then ignored
 )
 
+_SIGNIFICANT = b"".join(MARKERS)
+_SPACE_OUT_SEQUENCE = bytes(b if b in _SIGNIFICANT else _SPACE_OUT[b] for b in range(256))
+
 stem = Stemmer.Stemmer("english", 0).stemWord
 
 
@@ -38,14 +41,14 @@ def tokens(text: bytes) -> list[bytes]:
 
 
 def sequence_tokens(sequence: bytes) -> list[bytes]:
-    """As `tokens`, with the edge markers and operators that give a graph sequence its shape."""
-    return _SEQUENCE_TOKEN.findall(sequence)
+    """As `tokens`, but runs may hold the markers and operators that give a graph its shape."""
+    return sequence.translate(_SPACE_OUT_SEQUENCE).split()
 
 
 def split(text: str) -> list[str]:
     """The lower-case words of prose or code."""
     if text.isascii():
-        return [word.lower() for word in _WORD.findall(text)]
+        return list(map(str.lower, _WORD.findall(text)))
     words: list[str] = []
     for ideographs, letters in _FOREIGN_WORD.findall(text):
         if ideographs:  # written without spaces, so any character or pair may be a word
@@ -58,14 +61,16 @@ def split(text: str) -> list[str]:
 
 
 def sequence_words(sequence: bytes) -> list[str]:
-    """A graph sequence as the encoder reads it."""
-    return [word for token in sequence_tokens(sequence) for word in token_words(token)]
-
-
-def token_words(token: bytes) -> list[str]:
-    return [MARKERS[token]] if token in MARKERS else split(token.decode(errors="replace"))
+    """A graph sequence, or one token of any text, as the encoder reads it."""
+    if sequence.isalnum():
+        return split(sequence.decode())
+    words = []
+    for token in _SEQUENCE_TOKEN.findall(sequence):
+        words += [MARKERS[token]] if token in MARKERS else split(token.decode(errors="replace"))
+    return words
 
 
 def name_key(name: str) -> str:
     """What is left of a name whatever its case style: `iterLines` and `iter_lines` agree."""
-    return "".join(filter(str.isalnum, name)).casefold()
+    key = name.replace("_", "")
+    return (key if key.isalnum() else "".join(filter(str.isalnum, key))).casefold()

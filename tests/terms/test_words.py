@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from sencs.encoder.bundle import Bundle
 from sencs.encoder.features import Ragged
-from sencs.encoder.lexicon import RARE
-from sencs.encoder.words import sequence_words, split
+from sencs.terms.lexicon import RARE
+from sencs.terms.packed import Packed
+from sencs.terms.words import sequence_words, split
 
 LEXICON = Bundle().lexicon
 
@@ -51,9 +52,8 @@ def test_an_unknown_word_is_followed_by_its_known_pieces():
     st.lists(st.lists(st.sampled_from([1, 2, 3, 4, RARE + 5]))), st.integers(1, 6), st.booleans()
 )
 def test_padding_keeps_the_first_known_terms(rows, width, distinct):
-    padded = Ragged.of([np.array(r, np.uint32).tobytes() for r in rows]).padded(
-        width, distinct=distinct
-    )
+    ragged = Ragged.of([Packed.of([np.array(row, np.uint32).tobytes() for row in rows])])
+    padded = (ragged.distinct() if distinct else ragged).padded(width)
     for row, actual in zip(rows, padded.tolist(), strict=True):
         known = [term for term in (dict.fromkeys(row) if distinct else row) if term < RARE]
         assert actual == (known + [0] * width)[:width]

@@ -1,0 +1,1 @@
+"""Words to numbers. Workers import this, so it needs neither numpy nor the model."""

@@ -1,0 +1,109 @@
+"""A file's units as a few runs of bytes, which are cheap to send to another process."""
+
+from array import array
+from enum import IntEnum
+from typing import NamedTuple
+
+import xxhash
+
+from sencs.analysis.unit import Unit
+from sencs.terms.lexicon import Lexicon
+from sencs.terms.words import name_key
+
+KINDS = ("function", "method", "class", "module")
+
+
+class Field(IntEnum):
+    NAME = 0
+    CONTAINER = 1
+    FILE = 2
+    FOLDER = 3  # innermost first, and then the language, which queries often name
+    SUMMARY = 4
+    DOC = 5
+    CODE = 6
+
+
+class SourceFile(NamedTuple):
+    path: str  # from the root, with forward slashes
+    language: str
+    units: list[Unit]
+    ascii: bool = True
+    generated: bool = False
+
+
+class PackedFile(NamedTuple):
+    path: str
+    language: str
+    ascii: bool
+    generated: bool
+    spellings: str  # the words of its names that the vocabulary lacks, spaced
+    facts: "array[int]"  # for each unit: its name's hash, kind, range, selection and label's size
+    labels: bytes
+    fields: "Packed"  # unit after unit, field after field
+    sequences: "Packed"
+
+
+class Packed(NamedTuple):
+    """Rows of terms, end to end."""
+
+    content: bytes
+    sizes: "array[int]"  # in bytes
+
+    @classmethod
+    def of(cls, rows: list[bytes]) -> "Packed":
+        return cls(b"".join(rows), array("I", map(len, rows)))
+
+
+class Label(NamedTuple):
+    """What a result shows of a unit."""
+
+    name: str
+    container: str
+    signature: str
+    summary: str
+
+    @classmethod
+    def loads(cls, content: bytes) -> "Label":
+        return cls(*map(bytes.decode, content.split(_BETWEEN)))
+
+
+_BETWEEN = b"\xff"  # the parts of a label; it is never in UTF-8
+
+
+def pack_file(file: SourceFile, lexicon: Lexicon) -> PackedFile:
+    pack = lexicon.pack
+    *folders, base = _utf8(file.path).split(b"/")
+    stem = pack(base.rpartition(b".")[0] or base)
+    folder = pack(b" ".join([*folders[::-1], file.language.encode()]))
+    facts: list[int] = []
+    fields: list[bytes] = []
+    labels, sequences = [], []
+    for unit in file.units:
+        texts = unit.name, unit.container or "", unit.signature, unit.summary
+        name, container, _, summary = parts = [text.encode(errors="replace") for text in texts]
+        labels.append(label := _BETWEEN.join(parts))
+        facts += name_hash(unit.name), KINDS.index(unit.kind), *unit.range, *unit.selection
+        facts.append(len(label))
+        fields += pack(name), container and pack(container), stem, folder
+        fields += summary and pack(summary), unit.doc and pack(unit.doc), pack(unit.code)
+        sequences.append(unit.sequence and lexicon.pack_sequence(unit.sequence))
+    names = _utf8(" ".join([unit.name for unit in file.units]))
+    return PackedFile(
+        file.path,
+        file.language,
+        file.ascii,
+        file.generated,
+        spellings=" ".join(sorted(lexicon.rare_words(names))),
+        facts=array("I", facts),
+        labels=b"".join(labels),
+        fields=Packed.of(fields),
+        sequences=Packed.of(sequences),
+    )
+
+
+def name_hash(name: str) -> int:
+    return xxhash.xxh32_intdigest(name_key(name).encode())
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="replace")
