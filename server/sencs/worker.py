@@ -5,6 +5,7 @@ stdin does. It imports neither numpy nor the model, and so starts quickly and st
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -19,6 +20,7 @@ from sencs.terms.packed import PackedFile, SourceFile, pack_file
 
 _SECONDS = 10  # for a request to be parsed in, and as much again for each _CHARACTERS of it
 _CHARACTERS = 500_000
+_OBJECTS = 500_000  # between collections; the analysis makes many, and no cycles
 
 ALIVE = "alive"  # said now and then during a long request
 
@@ -77,6 +79,8 @@ def serve() -> None:
         os.nice(10)
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         lexicon = Lexicon.loads(channel.receive())
+        gc.freeze()
+        gc.set_threshold(_OBJECTS)
         channel.send(None)
         while True:
             channel.send(_answer(channel.receive(), lexicon, channel))

@@ -32,11 +32,13 @@ _CHUNK = 4096
 # A query takes quadratic time over an error that is a long row of bare punctuation.
 _PUNCTUATION = re.compile(rb"(?<!\W)(\W{100})(\W{1000,})")
 
+_MANY = frozenset(("statement", "text", "def", "update"))  # neither order nor repeats matter
+
 _extent = attrgetter("byte_range")
 
 
 def capture(data: bytes, language: Language) -> Captures:
-    """The extents under each capture name, in source order and without repeats."""
+    """The extents under each capture name; but for the `_MANY`, in order and without repeats."""
     shown = language.mask(data) if language.mask else data
     captures, broken = _capture(shown, language)
     if broken:
@@ -65,7 +67,8 @@ def _capture(data: bytes, language: Language) -> tuple[Captures, bool]:
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
     for name, nodes in cursor.captures(root).items():
-        captures[name] = sorted(dict.fromkeys(map(_extent, nodes)))
+        extents = map(_extent, nodes)
+        captures[name] = list(extents) if name in _MANY else sorted(dict.fromkeys(extents))
     return captures, root.has_error
 
 

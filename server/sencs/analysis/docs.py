@@ -28,7 +28,8 @@ _MARKUP = re.compile(
     r"|[@\\](?:[acp]|ref) "  # @p name
     r"|</?(?:summary|para|p|c|code|b|i|em|tt|strong|br|a|see|pre|inheritdoc)\b[^>]*>"
 )
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?=\s)|。")
+_may_have_markup = re.compile(r"[@<[`*+\\]").search
+_SENTENCE_END = re.compile(r"[.!?。](?:(?<=。)|(?<!\be\.g.)(?<!\bi\.e.)(?=\s))")
 _is_space = re.compile(rb"\s*+").fullmatch
 _BOILERPLATE = re.compile(rb"(?i)^#!|copyright|spdx-|licensed|-\*-|frozen_string_literal")
 
@@ -94,6 +95,9 @@ def summary(doc: str) -> str:
             break
         if line:
             lines.append(line)
-    text = " ".join(_MARKUP.sub(r"\1\2\3\4\5\6", " ".join(lines)).split())
+    text = " ".join(lines)
+    if _may_have_markup(text):
+        text = _MARKUP.sub(lambda markup: "".join(markup.groups("")), text)
+    text = " ".join(text.split())
     end = _SENTENCE_END.search(text)
     return (text[: end.end()] if end else text)[:_MAX_SUMMARY]

@@ -1,6 +1,7 @@
 """Nests a file's captures by their extents, into an outline that no longer knows its language."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from sencs.analysis.captures import Captures
 from sencs.analysis.masks import Extent
@@ -26,6 +27,8 @@ _FIRST_LEAF = len(_ORDER)
 _OUTLINES = [kind in (*DEFINITIONS, "body", "name", "owner", "doc") for kind in _KINDS]
 _GROUP = {kind: group for group in (BLOCKS[1:], DEFINITIONS, ARMS, COMPOUNDS) for kind in group}
 
+_variables_in = lru_cache(4096)(find_variables)
+
 
 class Mark:
     """A captured stretch of code, with the marks inside it and the variables it writes itself."""
@@ -46,12 +49,11 @@ class Mark:
 class Definition(Mark):
     """A function, a type, a named scope or the file itself."""
 
-    __slots__ = ("body", "depth", "docs", "is_unit", "members", "names", "owner", "parent")
+    __slots__ = ("body", "docs", "has_closures", "is_unit", "members", "names", "owner")
 
-    def __init__(self, kind: str, start: int, end: int, parent: "Definition | None") -> None:
-        super().__init__(kind, start, end)
-        self.parent = parent
-        self.depth: int = parent.depth + 1 if parent else 0
+    def __init__(self, kind: str, start: int, end: int) -> None:
+        Mark.__init__(self, kind, start, end)
+        self.has_closures = False
         self.members: list[Definition] = []
         self.names: list[Extent] = []
         self.docs: list[Extent] = []
@@ -60,23 +62,34 @@ class Definition(Mark):
         self.is_unit = False
 
 
-def outline(source: Source, captures: Captures) -> list[Definition]:
-    """The file, then its definitions in source order."""
-    scope = Definition("module", 0, len(source.data), None)
-    definitions = [scope]
+# A definition and its parent. Without a link upwards, an outline needs no garbage collector.
+Member = tuple[Definition, Definition]
+
+
+def outline(source: Source, captures: Captures) -> tuple[Definition, list[Member]]:
+    """The file, and its definitions in source order."""
+    scope = module = Definition("module", 0, len(source.data))
+    members: list[Member] = []
+    outer: list[Definition] = []
+    variables = source.variables
     stack: list[Mark] = [scope]
     top: Mark = scope
     for start, negated_end, rank in _events(source, captures):
         end = -negated_end
         while top.end < end:
             if stack.pop() is scope:
-                scope = scope.parent or scope
+                scope = outer.pop()
             top = stack[-1]
         if scope.kind != "function" and not _OUTLINES[rank]:
             continue
         kind = _KINDS[rank]
         if rank >= _FIRST_LEAF:
-            _attach(kind, start, end, stack, scope, source)
+            if kind == "def":
+                top.defs += _variables_in(variables[start:end])
+            elif kind != "update":
+                _attach(kind, start, end, stack, scope)
+            elif variable := find_word(variables, start, end):
+                (_updater(stack, scope) if scope.has_closures else top).updates.append(variable[0])
             continue
         if top.end == end and top.start == start:
             if top.kind == "statement":  # a more exact capture takes its place
@@ -88,24 +101,27 @@ def outline(source: Source, captures: Captures) -> list[Definition]:
                 continue
             elif top.kind in _GROUP.get(kind, ()):
                 continue
-        if _STATEMENT < rank <= _STATEMENT + len(DEFINITIONS):
-            if scope.depth == MAX_NESTING:
+        if rank == _STATEMENT:
+            mark = Mark(kind, start, end)
+            top.is_block = True
+        elif kind in DEFINITIONS:
+            if len(outer) == MAX_NESTING:
                 continue
-            member = Definition(kind, start, end, scope)
+            mark = member = Definition(kind, start, end)
             scope.members.append(member)
-            definitions.append(member)
-            mark: Mark = member
+            members.append((member, scope))
+            outer.append(scope)
             scope = member
         else:
             mark = Mark(kind, start, end)
-            if rank == _STATEMENT:
-                top.is_block = True
+            if kind == "closure":
+                scope.has_closures = True
             elif kind == "body" and scope.body is None:
                 _open_body(mark, stack, scope)
         top.children.append(mark)
         stack.append(mark)
         top = mark
-    return definitions
+    return module, members
 
 
 def _open_body(body: Mark, stack: list[Mark], scope: Definition) -> None:
@@ -118,20 +134,13 @@ def _open_body(body: Mark, stack: list[Mark], scope: Definition) -> None:
         scope.defs += mark.defs
 
 
-def _attach(
-    kind: str, start: int, end: int, stack: list[Mark], scope: Definition, source: Source
-) -> None:
-    if kind == "def":
-        stack[-1].defs += find_variables(source.variables[start:end])
-    elif kind == "update":
-        if variable := find_word(source.variables, start, end):
-            _updater(stack, scope).updates.append(variable[0])
-    elif kind == "doc":
+def _attach(kind: str, start: int, end: int, stack: list[Mark], scope: Definition) -> None:
+    if kind == "doc":
         scope.docs.append((start, end))
     elif kind == "default":
         switches = (mark for mark in reversed(stack) if mark.kind in ("switch", "match"))
         next(switches, scope).exhaustive = True
-    elif scope.parent and not (scope.body and start < scope.body.end):
+    elif scope.kind != "module" and not (scope.body and start < scope.body.end):
         if kind == "name":
             scope.names.append((start, end))
         else:

@@ -69,11 +69,13 @@ class Source:
         return end - len(text.lstrip()), end
 
     def span(self, start: int, end: int) -> Span:
-        return Span._make(self._position(start) + self._position(end))
+        starts = self.line_starts
+        line, end_line = bisect_right(starts, start) - 1, bisect_right(starts, end) - 1
+        if self._continuations:
+            columns = self._characters(starts[line], start), self._characters(starts[end_line], end)
+            return Span(line, columns[0], end_line, columns[1])
+        return Span(line, start - starts[line], end_line, end - starts[end_line])
 
-    def _position(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self.line_starts, offset) - 1
-        start = self.line_starts[line]
-        if extra := self._continuations:
-            start += bisect_left(extra, offset) - bisect_left(extra, start)
-        return line, offset - start
+    def _characters(self, start: int, end: int) -> int:
+        extra = self._continuations
+        return end - start - (bisect_left(extra, end) - bisect_left(extra, start))

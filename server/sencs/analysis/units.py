@@ -9,7 +9,7 @@ from sencs.analysis.docs import Comments, doc_text, summary
 from sencs.analysis.graph import Graph, graph
 from sencs.analysis.masks import Extent
 from sencs.analysis.memo import Sequencer
-from sencs.analysis.outline import Definition, outline
+from sencs.analysis.outline import Definition, Member, outline
 from sencs.analysis.passages import BLOCK_LINES
 from sencs.analysis.registry import Language
 from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, find_word, one_line
@@ -21,7 +21,7 @@ _GENERIC = re.compile(r"(?!operator)([\w:.]++)<.*>")
 def units(data: bytes, stem: str, language: Language, sequence: Sequencer) -> list[Unit]:
     """The module's blocks, then its definitions, each in source order."""
     source, module, found = _read(data, language)
-    return [*_blocks(module, stem, source), *(_unit(each, source, sequence) for each in found)]
+    return [*_blocks(module, stem, source), *(_unit(*each, source, sequence) for each in found)]
 
 
 def graphs(data: bytes, language: Language) -> list[tuple[Span, Callable[[], Graph]]]:
@@ -29,29 +29,29 @@ def graphs(data: bytes, language: Language) -> list[tuple[Span, Callable[[], Gra
     source, _, found = _read(data, language)
     return [
         (source.span(d.start, d.end), partial(graph, _spell(d.names, source), d, source))
-        for d in found
+        for d, _ in found
         if d.kind == "function"
     ]
 
 
-def _read(data: bytes, language: Language) -> tuple[Source, Definition, list[Definition]]:
+def _read(data: bytes, language: Language) -> tuple[Source, Definition, list[Member]]:
     captures = capture(data, language)
     source = Source(data, captures)
     comments = Comments(source, captures["comment"])
-    module, *definitions = outline(source, captures)
-    found = [definition for definition in definitions if _settle(definition, source, comments)]
-    module.docs = module.docs or comments.opening({doc for d in found for doc in d.docs})
+    module, members = outline(source, captures)
+    found = [member for member in members if _settle(*member, source, comments)]
+    module.docs = module.docs or comments.opening({doc for d, _ in found for doc in d.docs})
     return source, module, found
 
 
-def _settle(definition: Definition, source: Source, comments: Comments) -> bool:
+def _settle(definition: Definition, parent: Definition, source: Source, comments: Comments) -> bool:
     """Finds a definition's doc, and so whether it is a unit."""
-    if definition.names and definition.parent and definition.kind not in ("extension", "namespace"):
+    if definition.names and definition.kind not in ("extension", "namespace"):
         definition.end = _end_of_code(definition, source)
         definition.docs = definition.docs or comments.above(definition.start)
         if definition.kind != "prototype":
             definition.is_unit = True
-        elif definition.docs and definition.parent.kind != "function":
+        elif definition.docs and parent.kind != "function":
             definition.kind, definition.is_unit = "function", True
     return definition.is_unit
 
@@ -65,9 +65,7 @@ def _end_of_code(definition: Definition, source: Source) -> int:
     return max([end, *(doc_end for _, doc_end in definition.docs + definition.names)])
 
 
-def _unit(definition: Definition, source: Source, sequence: Sequencer) -> Unit:
-    parent = definition.parent
-    assert parent is not None
+def _unit(definition: Definition, parent: Definition, source: Source, sequence: Sequencer) -> Unit:
     kind = definition.kind
     is_function = kind == "function"
     if is_function and (definition.owner or parent.kind in ("class", "extension")):
@@ -76,9 +74,10 @@ def _unit(definition: Definition, source: Source, sequence: Sequencer) -> Unit:
         container = _spell([definition.owner], source)
     else:
         container = _spell(parent.names, source)
-    members = list(_members(definition))
+    members = list(_members(definition)) if definition.members else []
     code = [source.data[start:end] for start, end in _own_text(definition, members)]
-    code += [_spell(member.names, source).encode() for member in members]
+    for member in members:
+        code.append(_spell(member.names, source).encode())
     doc = doc_text(source, definition.docs) if definition.docs else ""
     return Unit(
         name=_spell(definition.names, source),
@@ -96,6 +95,8 @@ def _unit(definition: Definition, source: Source, sequence: Sequencer) -> Unit:
 
 def _spell(parts: list[Extent], source: Source) -> str:
     """A name without its quotes or type arguments."""
+    if not parts:
+        return ""
     if len(parts) == 1 and (word := source.code[slice(*parts[0])]).replace(b"_", b"").isalnum():
         return word[:MAX_NAME].decode()
     name = one_line(b" ".join([source.code[start:end].strip(b"\"'`") for start, end in parts]))
