@@ -2,15 +2,16 @@
 
     python -m benchmarks.scale SOURCES --units 10000 100000 1000000
 
-SOURCES holds source trees, one in each folder. Whole trees are drawn at random and hard-linked
-under one root, in a folder made beside SOURCES. Memory is the resident size of the daemon and its
-workers, the pages of mapped index files included.
+SOURCES holds large source trees. Their folders are drawn at random, so that each size is the same
+mixture, and hard-linked under one root beside SOURCES. Memory is the resident size of the daemon
+and its workers, the pages of mapped index files included.
 """
 
 import argparse
 import os
 import random
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -43,6 +44,7 @@ from sencs.ranking.candidates import CANDIDATES
 from sencs.ranking.query import read_query
 from sencs.results import Filters
 from sencs.workspace.discovery import list_files
+from sencs.workspace.rules import parent
 
 SAMPLED_UNITS = 20_000  # the size of a root is estimated from about this many
 GRAPH_SECONDS = 3_600
@@ -71,7 +73,7 @@ ROWS = {
 
 
 def assemble(sources: Path, root: Path, units: int) -> None:
-    """The same trees come first at any size, so a larger root holds each smaller one."""
+    """The same folders come first at any size, so a larger root holds each smaller one."""
     step, left = max(1, units // SAMPLED_UNITS), units
     for number, (path, language) in enumerate(_source_files(sources)):
         link = root / path.relative_to(sources)
@@ -135,10 +137,11 @@ def main() -> None:
 
 
 def _source_files(sources: Path) -> Iterator[tuple[Path, Language]]:
-    trees = sorted(sources.glob("*/"))
-    random.Random(0).shuffle(trees)
-    for tree in trees:
-        for path in (tree / name for name in list_files(tree)):
+    folders = defaultdict(list)
+    for name in list_files(sources):
+        folders[parent(name)].append(name)
+    for names in random.Random(0).sample(list(folders.values()), len(folders)):
+        for path in (sources / name for name in names):
             language = detect(path.name)
             if language and language.parsed and path.is_file() and not path.is_symlink():
                 yield path, language

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from sencs.analysis import Language, Memo, analyse
+from sencs.analysis import Language, Memo, Reparse, analyse
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.packed import PackedFile, SourceFile, pack_file
 
@@ -62,9 +62,9 @@ class Channel(NamedTuple):
         return pickle.load(self.incoming)
 
 
-def parse(job: Job, lexicon: Lexicon) -> Parsed:
+def parse(job: Job, lexicon: Lexicon, reparse: Reparse | None = None) -> Parsed:
     try:
-        units = analyse(job.text, job.name, job.language, job.memo)
+        units = analyse(job.text, job.name, job.language, job.memo, reparse)
     except Exception as error:  # one odd file, or one missing grammar, never stops the rest
         return Failure(f"cannot be parsed as {job.language.name}: {error!r}")
     file = SourceFile(job.name, job.language.name, units, job.text.isascii(), job.generated)

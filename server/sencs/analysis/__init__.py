@@ -3,6 +3,7 @@
 from sencs.analysis.files import analyse, authored, graph_at
 from sencs.analysis.graph import Edge, Graph, Node
 from sencs.analysis.memo import Memo
+from sencs.analysis.parsing import Reparse
 from sencs.analysis.registry import LANGUAGES, Language, detect
 from sencs.analysis.unit import Span, Unit
 
@@ -16,6 +17,7 @@ __all__ = [
     "Language",
     "Memo",
     "Node",
+    "Reparse",
     "Span",
     "Unit",
     "analyse",

@@ -1,4 +1,4 @@
-"""Parses a file and runs its language's query. Nothing else touches tree-sitter."""
+"""Runs a language's query over a file. Past here, nothing knows of syntax trees."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from importlib import import_module
 from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
-from time import monotonic, thread_time
 from typing import TYPE_CHECKING
 
 from sencs.analysis.masks import Extent, blank, cover, fill
+from sencs.analysis.parsing import Parse
 from sencs.analysis.registry import Language
 from sencs.analysis.repair import Insertion, repairs
 
@@ -24,27 +24,24 @@ Captures = defaultdict[str, list[Extent]]
 
 MAX_DEPTH = 400  # syntax nested deeper is plain text; a query's cost grows with depth
 
-# The processor time that a parse may take, which is some thirty times what code needs.
-_SECONDS = 0.25
-_SECONDS_A_BYTE = 5e-6
-_CHUNK = 4096
-
 # A query takes quadratic time over an error that is a long row of bare punctuation.
 _PUNCTUATION = re.compile(rb"(?<!\W)(\W{100})(\W{1000,})")
+_IS_WORD = bytes(bool(re.match(rb"\w", bytes([byte]))) for byte in range(256))
+_LONG_ROW = bytes(1100)  # the same test, many times quicker
 
 _MANY = frozenset(("statement", "text", "def", "update"))  # neither order nor repeats matter
 
 _extent = attrgetter("byte_range")
 
 
-def capture(data: bytes, language: Language) -> Captures:
+def capture(data: bytes, language: Language, parse: Parse) -> Captures:
     """The extents under each capture name; but for the `_MANY`, in order and without repeats."""
     shown = language.mask(data) if language.mask else data
-    captures, broken = _capture(shown, language)
+    captures, broken = _capture(shown, language, parse)
     if broken:
         code = cover(cover(shown, captures["comment"]), captures["text"], fill)
         if insertions := repairs(code, language.keywords):
-            repaired = _capture_with(insertions, shown, language)
+            repaired = _capture_with(insertions, shown, language, parse)
             if len(repaired["function"]) >= len(captures["function"]):
                 captures = repaired
     if language.decorators:
@@ -52,44 +49,28 @@ def capture(data: bytes, language: Language) -> Captures:
     return captures
 
 
-def _capture(data: bytes, language: Language) -> tuple[Captures, bool]:
+def _capture(data: bytes, language: Language, parse: Parse) -> tuple[Captures, bool]:
     """The captures, and whether there was a syntax error."""
     import tree_sitter
 
     grammar, query = _compile(language.grammar, language.queries)
-    parser = tree_sitter.Parser(grammar)
-    root = _parse(data, parser)
-    if root and root.has_error and _PUNCTUATION.search(data):
-        root = _parse(_PUNCTUATION.sub(lambda row: row[1] + blank(row[2]), data), parser)
+    tree = parse(data, grammar)
+    if tree and tree.root_node.has_error and _LONG_ROW in data.translate(_IS_WORD):
+        tree = parse(_PUNCTUATION.sub(lambda row: row[1] + blank(row[2]), data), grammar)
     captures: Captures = defaultdict(list)
-    if root is None:
+    if tree is None:
         return captures, False
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
-    for name, nodes in cursor.captures(root).items():
+    for name, nodes in cursor.captures(tree.root_node).items():
         extents = map(_extent, nodes)
         captures[name] = list(extents) if name in _MANY else sorted(dict.fromkeys(extents))
-    return captures, root.has_error
+    return captures, tree.root_node.has_error
 
 
-def _parse(data: bytes, parser: tree_sitter.Parser) -> tree_sitter.Node | None:
-    """Gives up on text that takes far too long, as noise does in some grammars."""
-    allowed = _SECONDS + _SECONDS_A_BYTE * len(data)
-    earliest, deadline = (
-        monotonic() + allowed,
-        thread_time() + allowed,
-    )  # the first is cheap to read
-    try:
-        # Only a parse that reads through a function can be stopped.
-        return parser.parse(
-            lambda offset, _: data[offset : offset + _CHUNK],
-            progress_callback=lambda _, __: monotonic() > earliest and thread_time() > deadline,
-        ).root_node
-    except ValueError:
-        return None
-
-
-def _capture_with(insertions: list[Insertion], data: bytes, language: Language) -> Captures:
+def _capture_with(
+    insertions: list[Insertion], data: bytes, language: Language, parse: Parse
+) -> Captures:
     """Parses with some text added, and gives extents in the data as it is."""
     patched = bytearray(data)
     for offset, text in reversed(insertions):
@@ -101,7 +82,7 @@ def _capture_with(insertions: list[Insertion], data: bytes, language: Language) 
         before = bisect_right(starts, offset)
         return max(offset - added[before], insertions[before - 1].offset) if before else offset
 
-    captures, _ = _capture(bytes(patched), language)
+    captures, _ = _capture(bytes(patched), language, parse)
     for extents in captures.values():
         extents[:] = sorted({(original(start), original(end)) for start, end in extents})
     return captures

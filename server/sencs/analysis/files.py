@@ -6,16 +6,24 @@ from sencs.analysis import passages
 from sencs.analysis.graph import Graph, sequence
 from sencs.analysis.memo import Memo, remembering
 from sencs.analysis.notebook import code_cells
+from sencs.analysis.parsing import Reparse, parse
 from sencs.analysis.registry import Language, base_name
 from sencs.analysis.source import encode
 from sencs.analysis.unit import Span, Unit
 from sencs.analysis.units import graphs, units
 
 
-def analyse(text: str, name: str, language: Language, memo: Memo | None = None) -> list[Unit]:
+def analyse(
+    text: str,
+    name: str,
+    language: Language,
+    memo: Memo | None = None,
+    reparse: Reparse | None = None,
+) -> list[Unit]:
     """A file's module blocks, then its definitions. A notebook gives both for each cell in turn.
 
     Given the same `memo` for each version of a file, it builds graphs only for what changed.
+    Given the same `reparse`, it parses only that.
     """
     sequencer = sequence if memo is None else remembering(memo)
     stem = base_name(name).rpartition(".")[0] or base_name(name)
@@ -23,10 +31,10 @@ def analyse(text: str, name: str, language: Language, memo: Memo | None = None) 
         return [
             unit._replace(range=cell.locate(unit.range), selection=cell.locate(unit.selection))
             for cell in code_cells(text)
-            for unit in units(encode(cell.text), stem, language, sequencer)
+            for unit in units(encode(cell.text), stem, language, reparse or parse, sequencer)
         ]
     if language.parsed:
-        return units(encode(text), stem, language, sequencer)
+        return units(encode(text), stem, language, reparse or parse, sequencer)
     return list((passages.sections if language.headings else passages.blocks)(encode(text), stem))
 
 

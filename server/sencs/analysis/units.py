@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from sencs.analysis import parsing
 from sencs.analysis.captures import capture
 from sencs.analysis.docs import Comments, doc_text, summary
 from sencs.analysis.graph import Graph, graph
 from sencs.analysis.masks import Extent
 from sencs.analysis.memo import Sequencer
 from sencs.analysis.outline import Definition, Member, outline
+from sencs.analysis.parsing import Parse
 from sencs.analysis.passages import BLOCK_LINES
 from sencs.analysis.registry import Language
 from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, find_word, one_line
@@ -18,15 +20,17 @@ from sencs.analysis.unit import Span, Unit
 _GENERIC = re.compile(r"(?!operator)([\w:.]++)<.*>")
 
 
-def units(data: bytes, stem: str, language: Language, sequence: Sequencer) -> list[Unit]:
+def units(
+    data: bytes, stem: str, language: Language, parse: Parse, sequence: Sequencer
+) -> list[Unit]:
     """The module's blocks, then its definitions, each in source order."""
-    source, module, found = _read(data, language)
+    source, module, found = _read(data, language, parse)
     return [*_blocks(module, stem, source), *(_unit(*each, source, sequence) for each in found)]
 
 
 def graphs(data: bytes, language: Language) -> list[tuple[Span, Callable[[], Graph]]]:
     """Each function in source order: where it is, and how to build its graph."""
-    source, _, found = _read(data, language)
+    source, _, found = _read(data, language, parsing.parse)
     return [
         (source.span(d.start, d.end), partial(graph, _spell(d.names, source), d, source))
         for d, _ in found
@@ -34,8 +38,8 @@ def graphs(data: bytes, language: Language) -> list[tuple[Span, Callable[[], Gra
     ]
 
 
-def _read(data: bytes, language: Language) -> tuple[Source, Definition, list[Member]]:
-    captures = capture(data, language)
+def _read(data: bytes, language: Language, parse: Parse) -> tuple[Source, Definition, list[Member]]:
+    captures = capture(data, language, parse)
     source = Source(data, captures)
     comments = Comments(source, captures["comment"])
     module, members = outline(source, captures)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sencs import worker
+from sencs.analysis import Reparse
 from sencs.encoder import EncodedFile, Encoder
 from sencs.encoder.encoder import Known
 from sencs.engine import reading
@@ -41,6 +42,7 @@ class Buffers:
     def __init__(self) -> None:
         self._open: dict[Path, _Buffer] = {}
         self._vectors: dict[Path, VectorTable] = {}  # from the last text that was encoded
+        self._reparse = Reparse()  # one for all: a tree is large, and people type in one file
         self._encoding = threading.Lock()
 
     def set(self, path: Path, text: str) -> None:
@@ -70,7 +72,7 @@ class Buffers:
         with self._encoding:
             for path, buffer, root, name in self._unindexed(views):
                 if name not in buffer.layers:
-                    files = _encode(name, buffer.text, encoder, known)
+                    files = self._encode(name, buffer.text, encoder, known)
                     versions = [Version(buffer.digest, file) for file in files]
                     buffer.layers[name] = Layer.build(versions, encoder.bundle.manifest)
                     self._vectors[path] = buffer.layers[name].vectors
@@ -85,14 +87,14 @@ class Buffers:
                 if name and not view.holds(name, buffer.digest) and not root.breaks_grammar(name):
                     yield path, buffer, root, name
 
-
-def _encode(name: str, text: str, encoder: Encoder, known: Known) -> list[EncodedFile]:
-    """Nothing, if the same text on disk would be skipped."""
-    try:
-        job = reading.job_for(name, text)
-    except Unusable:
-        return []
-    if job is None:
-        return []
-    parsed = worker.parse(job._replace(memo=reading.memo_of(name)), encoder.bundle.lexicon)
-    return [] if isinstance(parsed, worker.Failure) else encoder.encode_packed([parsed], known)
+    def _encode(self, name: str, text: str, encoder: Encoder, known: Known) -> list[EncodedFile]:
+        """Nothing, if the same text on disk would be skipped."""
+        try:
+            job = reading.job_for(name, text)
+        except Unusable:
+            return []
+        if job is None:
+            return []
+        job = job._replace(memo=reading.memo_of(name))
+        parsed = worker.parse(job, encoder.bundle.lexicon, self._reparse)
+        return [] if isinstance(parsed, worker.Failure) else encoder.encode_packed([parsed], known)
