@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from sencs import __version__
 from sencs.engine import Engine, EngineError, Settings, project_root
 from sencs.excerpts import full_name, line_range, source_lines
 from sencs.narrowing import narrow
@@ -38,7 +38,7 @@ def serve(folder: Path, settings: Settings) -> None:
     instructions = f"Finds code in {folder} from a description in plain English."
     MCPServer(
         "sencs",
-        version=version("sencs"),
+        version=__version__,
         instructions=instructions,
         lifespan=lifespan,
         log_level="WARNING",

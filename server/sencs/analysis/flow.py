@@ -1,7 +1,6 @@
 """The control flow graph of one function, built from its outline."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sencs.analysis.masks import Extent
@@ -41,14 +40,13 @@ class _Jump(NamedTuple):
     origins: list[int]
 
 
-@dataclass(slots=True)
-class _Target:
+class _Target(NamedTuple):
     """An open statement that may stop jumps: a loop, a switch, a `try` or its `finally`."""
 
     stops: tuple[str, ...]
+    jumps: list[_Jump]  # those that it has stopped
     label: bytes | None = None
     intercepts: bool = False  # stops a jump whatever its label
-    jumps: list[_Jump] = field(default_factory=list)
 
     def origins(self, kind: str) -> list[int]:
         return [node for jump in self.jumps if jump.kind == kind for node in jump.origins]
@@ -195,8 +193,8 @@ class _Builder:
         if not parts or parts[0].start > mark.start:  # Ruby's `def ... rescue` has no header
             self.header(mark, parts)
         start = self.ends
-        leaving = _Target(JUMPS if cleanup else (), intercepts=True)
-        thrown = _Target(("throw",) if handlers else (), intercepts=True)
+        leaving = _Target(JUMPS if cleanup else (), [], intercepts=True)
+        thrown = _Target(("throw",) if handlers else (), [], intercepts=True)
         self.targets += [leaving, thrown]
         yield from _only(parts, "then")
         self.targets.pop()
@@ -220,7 +218,7 @@ class _Builder:
         before = next(reversed(self.labels), None)
         if before is not None and self.labels[before] != len(self.statements):
             before = None
-        target = _Target(stops, self.label(mark) or before)
+        target = _Target(stops, [], self.label(mark) or before)
         self.targets.append(target)
         return target
 

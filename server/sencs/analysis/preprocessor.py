@@ -21,30 +21,27 @@ def _as_loop(call: bytes | bytearray) -> bytes:
 
 
 # Each pattern's first group is replaced.
-_RULES = [
-    (re.compile(pattern), replace)
-    for pattern, replace in (
-        # TEST_CASE("a title") {
-        (rb'%s"[^"\n]*+"(, ?".*")\)' % _TEST, blank),
-        (rb'%s(".*") *+\)' % _TEST, fill),
-        # list_foreach(item, list) {
-        (rb"\n[ \t]++((?=\w{0,40}(?i:for_?each))\w++%s) \{" % _ARGUMENTS, _as_loop),
-        # DECLARE(int) f(
-        (rb"\n(%s%s)(?=\s++[a-z]\w*+\()" % (_MACRO, _ARGUMENTS), fill),
-        # BEGIN_NAMESPACE, alone on its line
-        (rb"\n[ \t]*+(%s)(?=\n(?!\s*+(?:[^\w\s#/}]|[a-z]\w*+\()))" % _CALL, blank),
-        # EXPORT int f(
-        (rb"(%s(?:[ \n]++%s){0,4})[ \n]++%s" % (_CALL, _CALL, _TYPE), blank),
-        # CONSTEXPR Name(int a) : a_(a) {
-        (rb"(%s) \w++\([^;{}]{0,300}?\)(?: noexcept)?\s++: \w++[({]" % _MACRO, blank),
-        # class EXPORT Name {
-        (rb" (?:(?<=class )|(?<=struct ))(%s) \w++\s*+(?:[:{]|final)" % _CALL, blank),
-        # int WINAPI f(
-        (rb" (?=[A-Z])(?:(?<=void )|(?<=int )|(?<=_t )|(?<=\* ))(%s)\s++\w++\(" % _MACRO, blank),
-        # f() NOEXCEPT {
-        (rb"\)(?: const)? (%s)\s*+(?:\{|->)" % _CALL, blank),
-    )
-]
+_RULES = (
+    # TEST_CASE("a title") {
+    (rb'%s"[^"\n]*+"(, ?".*")\)' % _TEST, blank),
+    (rb'%s(".*") *+\)' % _TEST, fill),
+    # list_foreach(item, list) {
+    (rb"\n[ \t]++((?=\w{0,40}(?i:for_?each))\w++%s) \{" % _ARGUMENTS, _as_loop),
+    # DECLARE(int) f(
+    (rb"\n(%s%s)(?=\s++[a-z]\w*+\()" % (_MACRO, _ARGUMENTS), fill),
+    # BEGIN_NAMESPACE, alone on its line
+    (rb"\n[ \t]*+(%s)(?=\n(?!\s*+(?:[^\w\s#/}]|[a-z]\w*+\()))" % _CALL, blank),
+    # EXPORT int f(
+    (rb"(%s(?:[ \n]++%s){0,4})[ \n]++%s" % (_CALL, _CALL, _TYPE), blank),
+    # CONSTEXPR Name(int a) : a_(a) {
+    (rb"(%s) \w++\([^;{}]{0,300}?\)(?: noexcept)?\s++: \w++[({]" % _MACRO, blank),
+    # class EXPORT Name {
+    (rb" (?:(?<=class )|(?<=struct ))(%s) \w++\s*+(?:[:{]|final)" % _CALL, blank),
+    # int WINAPI f(
+    (rb" (?=[A-Z])(?:(?<=void )|(?<=int )|(?<=_t )|(?<=\* ))(%s)\s++\w++\(" % _MACRO, blank),
+    # f() NOEXCEPT {
+    (rb"\)(?: const)? (%s)\s*+(?:\{|->)" % _CALL, blank),
+)
 
 
 def mask(data: bytes) -> bytes:
@@ -52,7 +49,7 @@ def mask(data: bytes) -> bytes:
     shown = bytearray(b"\n" + data)
     _tame_directives(shown)
     for pattern, replace in _RULES:
-        for start, end in [match.span(1) for match in pattern.finditer(shown)]:
+        for start, end in [match.span(1) for match in re.finditer(pattern, shown)]:
             shown[start:end] = replace(shown[start:end])
     return bytes(shown[1:])
 

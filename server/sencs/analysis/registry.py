@@ -1,13 +1,12 @@
 """The languages that sencs reads, and which of them a file is written in."""
 
 import re
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from sencs.analysis import masks, preprocessor
 
 
-@dataclass(frozen=True, slots=True)
-class Language:
+class Language(NamedTuple):
     """A way to read files. Dialects with their own grammar, such as TSX, share a name."""
 
     name: str
@@ -41,16 +40,15 @@ _PARSED = (
         "javascript", ".js .jsx .mjs .cjs", "javascript", ("ecmascript", "javascript"), "node bun"
     ),
     _TYPESCRIPT,
-    replace(_TYPESCRIPT, files=".tsx", grammar="typescript.tsx", interpreters=""),
-    replace(_TYPESCRIPT, name="vue", files=".vue", interpreters="", mask=masks.markup),
-    replace(_TYPESCRIPT, name="svelte", files=".svelte", interpreters="", mask=masks.markup),
+    _TYPESCRIPT._replace(files=".tsx", grammar="typescript.tsx", interpreters=""),
+    _TYPESCRIPT._replace(name="vue", files=".vue", interpreters="", mask=masks.markup),
+    _TYPESCRIPT._replace(name="svelte", files=".svelte", interpreters="", mask=masks.markup),
     Language("java", ".java", "java", ("java",)),
     Language("go", ".go", "go", ("go",)),
     Language("rust", ".rs", "rust", ("rust",), mask=masks.rust_macros),
     _C,
     # A header may be in either language, and the C++ grammar reads both.
-    replace(
-        _C,
+    _C._replace(
         name="cpp",
         files=".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .cu .cuh .ino",
         grammar="cpp",

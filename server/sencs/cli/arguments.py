@@ -3,7 +3,6 @@
 import re
 import sys
 from argparse import (
-    Action,
     ArgumentParser,
     ArgumentTypeError,
     Namespace,
@@ -13,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from sencs import __version__
 from sencs.cli.terminal import warn
 from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH
 
@@ -25,14 +25,6 @@ class _Parser(ArgumentParser):
         self.exit(FAILED)
 
 
-class _Version(Action):
-    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> NoReturn:
-        from importlib.metadata import version  # too slow to import for every search
-
-        print(f"sencs {version('sencs')}")
-        parser.exit()
-
-
 def parse(argv: Sequence[str] | None) -> Namespace:
     parser = _Parser(
         prog="sencs",
@@ -41,7 +33,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         "exit status: 0 found, 1 nothing found, 2 error",
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
+    parser.add_argument("--version", action="version", version=f"sencs {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, example: str) -> ArgumentParser:

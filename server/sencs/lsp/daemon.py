@@ -18,6 +18,7 @@ def serve(model: Path | None) -> int:
     if first is None:
         return 0
 
+    gc.disable()
     # Importing pygls takes as long as opening an index, so the engine starts before it.
     # What is wrong with the message is reported when the server reads it again.
     session = None
@@ -29,4 +30,5 @@ def serve(model: Path | None) -> int:
     from sencs.lsp.server import Server
 
     gc.freeze()  # or each full collection walks the types of LSP again, in the middle of a query
+    gc.enable()
     return Server(session, model).run(chain([first], bodies), outgoing)

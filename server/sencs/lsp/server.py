@@ -7,7 +7,6 @@ import os
 import threading
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -23,6 +22,7 @@ from pygls.protocol import (
     JsonRPCResponseMessage,
 )
 
+from sencs import __version__
 from sencs.engine import EngineError
 from sencs.lsp.params import ParamError, path_of
 from sencs.lsp.positions import Encoding
@@ -34,7 +34,7 @@ from sencs.lsp.shapes import Json, status_json, symbol_json
 class Server(LanguageServer):
     def __init__(self, session: Session | None, model: Path | None) -> None:
         super().__init__(
-            "sencs", version("sencs"), types.TextDocumentSyncKind.Full, converter_factory=_converter
+            "sencs", __version__, types.TextDocumentSyncKind.Full, converter_factory=_converter
         )
         self._session = session
         self._model = model

@@ -15,7 +15,7 @@ _WORD = re.compile(
     r"|\d+",
     re.ASCII,
 )
-_FOREIGN_WORD = re.compile(rf"([{_IDEOGRAPHS}]+)|([^\W_{_IDEOGRAPHS}]+)")
+_FOREIGN_WORD = rf"([{_IDEOGRAPHS}]+)|([^\W_{_IDEOGRAPHS}]+)"  # slow to compile, and seldom needed
 _SPACE_OUT = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256))
 
 OPERATORS = (
@@ -50,7 +50,7 @@ def split(text: str) -> list[str]:
     if text.isascii():
         return list(map(str.lower, _WORD.findall(text)))
     words: list[str] = []
-    for ideographs, letters in _FOREIGN_WORD.findall(text):
+    for ideographs, letters in re.findall(_FOREIGN_WORD, text):
         if ideographs:  # written without spaces, so any character or pair may be a word
             words += [*ideographs, *map("".join, pairwise(ideographs))]
         else:
