@@ -57,8 +57,7 @@ class Ragged(NamedTuple):
         """Of rows that are the fields of units, one field: its first `most` terms."""
         rows = slice(field, None, len(Field))
         lengths = self.lengths[rows].clip(max=most)
-        shifts = self.starts[rows] - (lengths.cumsum() - lengths)
-        return Ragged(self.terms[np.arange(lengths.sum()) + shifts.repeat(lengths)], lengths)
+        return Ragged(self.terms[runs(self.starts[rows], lengths)], lengths)
 
     def only(self, kept: NDArray[np.bool_]) -> "Ragged":
         places = np.flatnonzero(kept)
@@ -83,6 +82,13 @@ class Ragged(NamedTuple):
         padded: Words = words.take(kept.starts[:, None] + columns, mode="clip")
         padded *= columns < kept.lengths[:, None]
         return padded
+
+
+def runs(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The ranges of these starts and lengths, end to end."""
+    places: NDArray[np.int64] = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    places += np.arange(len(places))
+    return places
 
 
 def model_inputs(fields: Ragged, sequences: Ragged, lengths: Lengths) -> Inputs:

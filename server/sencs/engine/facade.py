@@ -211,7 +211,9 @@ class Engine:
             raise EngineError(self.status().message)
         try:
             drafts = self._buffers.drafts(views, self._model.encoder, self._known)
-            yield self._model.ranker, scope.snapshot(views, drafts, filters), complete
+            snapshot = scope.snapshot(views, drafts, filters)
+            yield self._model.ranker, snapshot, complete
+            snapshot.release()
         except BundleError as error:
             self._error = str(error)
             self._report()

@@ -64,5 +64,11 @@ class VectorTable:
 
 
 def known_vectors(tables: Iterable[VectorTable], keys: list[int]) -> dict[int, Vectors]:
+    """The likeliest table should come first: the others are asked only for what it lacks."""
+    known: dict[int, Vectors] = {}
     wanted = np.array(keys, np.uint64)
-    return {key: vector for table in tables for key, vector in table.find(wanted)}
+    for table in tables:
+        if found := dict(table.find(wanted)):
+            known |= found
+            wanted = np.array([key for key in keys if key not in known], np.uint64)
+    return known

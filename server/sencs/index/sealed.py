@@ -5,6 +5,7 @@ It holds the arrays end to end, then a table of them, then where that table star
 
 import marshal
 import mmap
+import sys
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -67,6 +68,13 @@ def load(path: Path) -> tuple[list[NDArray[Any]], list[Any]]:
     table, *notes = marshal.loads(content[int.from_bytes(content[-8:]) : -8])
     arrays = [np.ndarray(shape, descr_to_dtype(kind), content, at) for shape, kind, at in table]
     return arrays, notes
+
+
+def release(array: NDArray[Any]) -> None:
+    """Unmaps the pages of a loaded array. The system still caches them for the next read."""
+    if isinstance(array.base, mmap.mmap) and sys.platform != "win32":
+        start = array.ctypes.data - np.frombuffer(array.base, np.uint8).ctypes.data
+        array.base.madvise(mmap.MADV_DONTNEED, start - start % mmap.PAGESIZE, array.nbytes)
 
 
 def sweep(folder: Path, suffix: str, keep: Collection[str]) -> None:

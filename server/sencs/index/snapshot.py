@@ -15,10 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sencs.encoder.encoded import UNIT, Vectors
-from sencs.encoder.features import Terms
+from sencs.encoder.features import Terms, runs
+from sencs.index import sealed
 from sencs.index.segment import File, Segment
 from sencs.index.vectors import Block, Ids, Link, Mask, VectorSearch, contenders
-from sencs.terms.packed import Field, Label
+from sencs.terms.packed import Label
+
+_HELD_UNITS = 200_000
 
 
 @dataclass(frozen=True)
@@ -117,30 +120,38 @@ class Snapshot:
     def vectors(self, units: Ids) -> Vectors:
         vectors = np.empty((len(units), self.parts[0].segment.vectors.shape[1]), np.int8)
         for part, rows, local in self._by_part(units):
-            vectors[rows] = part.segment.vectors[local]
+            vectors[rows] = part.segment.vectors.take(local, axis=0)
         return vectors
 
     def rows(self, units: Ids, widths: Sequence[int]) -> Rows:
         """Reads some units, with the first `widths[field]` terms of each field."""
-        field = np.repeat(np.arange(len(Field)), widths)
-        position = np.concatenate([np.arange(width) for width in widths])
         table = np.empty(len(units), UNIT)
-        terms = np.zeros((len(units), len(field)), np.uint32)
+        terms = np.zeros((len(units), sum(widths)), np.uint32)
         siblings = np.empty((len(units), 2), np.int64)
         files: dict[int, File] = {}
+        most, columns = np.array(widths), np.cumsum([0, *widths[:-1]])
         for part, rows, local in self._by_part(units):
             segment = part.segment
-            table[rows] = segment.units[local]
-            if len(segment.terms):
-                lengths = table["lengths"][rows]
-                starts = segment.term_starts[local, None] + lengths.cumsum(axis=1) - lengths
-                read = segment.terms.take(starts[:, field] + position, mode="clip")
-                terms[rows] = read * (position < lengths[:, field])
+            table[rows] = read = segment.units.take(local)
+            lengths = read["lengths"]
+            starts = segment.term_starts[local, None] + lengths.cumsum(axis=1) - lengths
+            places = rows[:, None] * terms.shape[1] + columns
+            counts = np.minimum(lengths, most).ravel()
+            terms.put(runs(places.ravel(), counts), segment.terms[runs(starts.ravel(), counts)])
             numbers = segment.file_numbers(local)
-            offset = units[rows] - local
-            siblings[rows] = segment.unit_starts[numbers[:, None] + np.arange(2)] + offset[:, None]
-            files.update(zip(rows.tolist(), [segment.files[n] for n in numbers], strict=True))
+            offset = units[rows[0]] - local[0]
+            siblings[rows] = segment.unit_starts[numbers[:, None] + (0, 1)] + offset
+            files.update(zip(rows.tolist(), map(segment.files.__getitem__, numbers), strict=True))
         return Rows(table, terms, [files[row] for row in range(len(units))], siblings)
+
+    def release(self) -> None:
+        """After a search of a large index, unmaps the pages of terms and labels that it read.
+
+        The system maps 64 kB around each, and few are read again, so in time all would be held.
+        """
+        for part in self.parts if self.size > _HELD_UNITS else ():
+            sealed.release(part.segment.terms)
+            sealed.release(part.segment.labels)
 
     def _by_part(self, units: Ids) -> Iterator[tuple[Part, Ids, Ids]]:
         numbers = self.offsets.searchsorted(units, side="right") - 1

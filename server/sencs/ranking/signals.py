@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.features import Words
+from sencs.encoder.features import Terms, Words
 from sencs.index.postings import FULL_IMPACT
 from sencs.index.snapshot import Rows
 from sencs.ranking.candidates import Candidates, Scores, field_terms
@@ -54,10 +54,7 @@ class Pairing(NamedTuple):
 
 def pairing(query: Query, candidates: Candidates) -> Pairing:
     terms = candidates.rows.terms
-    ordered = np.sort(np.append(terms[terms > 0], np.uint32(0)))
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    places = np.zeros(terms.shape, np.int32)
-    places[terms > 0] = distinct.searchsorted(terms[terms > 0])
+    distinct, places = _numbered(terms)
 
     kin = np.array([term for terms in query.kin for term in terms], np.uint32)
     owners = np.repeat(np.arange(len(query.kin)), [len(terms) for terms in query.kin])
@@ -138,6 +135,17 @@ def query_traits(query: Query) -> Scores:
         bool(query.identifiers),
     ]
     return np.array(traits, np.float32)
+
+
+def _numbered(terms: Terms) -> tuple[Terms, NDArray[np.int32]]:
+    """The distinct terms, sorted and from 0, and the place of each term among them."""
+    cells = np.flatnonzero(terms != 0)
+    uses = np.sort(terms.take(cells).astype(np.uint64) << 32 | cells.astype(np.uint64))
+    ordered = np.append(np.uint32(0), (uses >> 32).astype(np.uint32))
+    new = ordered[1:] != ordered[:-1]
+    places = np.zeros(terms.shape, np.int32)
+    places.put(uses.astype(np.uint32), new.cumsum())
+    return ordered[np.append(True, new)], places
 
 
 def _traits(lexicon: Lexicon, rows: Rows) -> NDArray[np.bool_]:
