@@ -46,11 +46,13 @@ class Pool:
             yield worker
         finally:
             self._free.put(worker)
-            with self._timing:
-                self._timer.cancel()
-                self._timer = threading.Timer(_LINGER_SECONDS, self._dismiss_free)
-                self._timer.daemon = True
-                self._timer.start()
+            self._linger()
+
+    def prepare(self) -> None:
+        """Has a worker start on a spare core, while the files are being listed."""
+        with suppress(OSError):  # the first request will say why
+            self._workers[-1].launch()
+        self._linger()
 
     def encode(self, parsed: Sequence[Parsed]) -> list[EncodedFile | Failure]:
         files = [file for file in parsed if not isinstance(file, Failure)]
@@ -72,6 +74,13 @@ class Pool:
             worker.close()
         self.threads.shutdown()
         self._dismiss_free()
+
+    def _linger(self) -> None:
+        with self._timing:
+            self._timer.cancel()
+            self._timer = threading.Timer(_LINGER_SECONDS, self._dismiss_free)
+            self._timer.daemon = True
+            self._timer.start()
 
     def _dismiss_free(self) -> None:
         free = []

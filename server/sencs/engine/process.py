@@ -28,11 +28,26 @@ class Worker:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self._process: subprocess.Popen[bytes] | None = None
+        self._started = False  # the process has its vocabulary
         self._lock = threading.Lock()
         self._closed = False
 
+    def launch(self) -> None:
+        """Sets a process going, if there is none, and does not wait for it."""
+        with self._lock:
+            self._check_open()
+            # Not multiprocessing: its children import from the current folder, the user's project.
+            self._process = self._process or subprocess.Popen(
+                [sys.executable, "-P", "-c", "from sencs.worker import serve; serve()"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                process_group=0,  # Ctrl-C is for the parent; a new session would escape `nice`
+                creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+            )
+
     def run(self, request: Request) -> Any:
-        if not self._process:
+        if not self._started:
             self._start()
         answer = self._ask(request)
         if isinstance(answer, Failure):
@@ -43,6 +58,7 @@ class Worker:
         """Ends the process, if there is one, and returns its exit status."""
         with self._lock:
             process, self._process = self._process, None
+            self._started = False
         if not process:
             return 0
         process.kill()
@@ -61,19 +77,10 @@ class Worker:
     def _start(self) -> None:
         vocabulary = self._bundle.vocabulary
         for _ in range(_START_ATTEMPTS):
-            with self._lock:
-                self._check_open()
-                # Not multiprocessing: its children import from the current folder, the user's.
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", "from sencs.worker import serve; serve()"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    process_group=0,  # Ctrl-C is for the parent; a new session would escape `nice`
-                    creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
-                )
+            self.launch()
             with suppress(Died):
                 self._ask(vocabulary)
+                self._started = True
                 return
         raise EngineError(f"cannot start a worker process with {sys.executable}")
 

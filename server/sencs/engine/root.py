@@ -50,6 +50,8 @@ class Root:
         self._watcher: Watcher | None = None
         self._stop = threading.Event()
         self._index = PersistentIndex(path, bundle)
+        if not self._index.folder.exists():
+            pool.prepare()
         self._indexer = Indexer(self.real, self._index, pool, self._stop, self._progress)
         self.linker = Linker(self._index.folder, pool, self._stop)
         self._counts = cache(partial(discovery.counts, self.real))
