@@ -31,4 +31,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         warn(str(error))
         return FAILED
+    gc.freeze()  # or the exit begins with a collection, which takes a sixth as long as a search
     return status

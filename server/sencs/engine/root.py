@@ -171,7 +171,9 @@ class Root:
             files = discovery.list_files(self.real)
         finally:
             self._scan_seconds = 2 * (time.monotonic() - started)  # as long again to check them
-        self._indexer.listed = frozenset(filter(is_candidate, files))
+        before = self._indexer.listed
+        listed = frozenset(name for name in files if name in before or is_candidate(name))
+        self._indexer.listed = before if listed == before else listed
         self._counts.cache_clear()
 
     def _progress(self, pending: int) -> None:

@@ -71,6 +71,7 @@ class Catalog:
         self._root = root
         self._manifest = manifest
         self._live: dict[Layer, Mask] = {}
+        self._holders: dict[str, tuple[Layer, ...]] = {}  # of any version of a file, newest first
         self._places: dict[str, tuple[Layer, int]] = {}
         self._retired: list[VectorTable] = []
         self._skipped: dict[str, Remark] = {}
@@ -114,6 +115,7 @@ class Catalog:
         for name in list(self.records):
             self.drop(name)
         self._live.clear()
+        self._holders.clear()
         self._retired.clear()
 
     def absorb(self, layers: Sequence[Layer]) -> None:
@@ -168,9 +170,12 @@ class Catalog:
 
     def _add(self, layer: Layer) -> None:
         self._live[layer] = np.zeros(len(layer.digests), np.bool_)
+        alone = (layer,)
+        for name in layer.segment.numbers:
+            self._holders[name] = alone + self._holders.get(name, ())
 
     def _find(self, record: Record) -> tuple[Layer, int] | None:
-        for layer in reversed(self._live):
+        for layer in self._holders.get(record.name, ()):
             if (number := layer.find(record.name, record.digest)) is not None:
                 return layer, number
         return None
@@ -191,6 +196,9 @@ class Catalog:
         """Keeps only the vectors of dead units, for a while: a branch may bring them back."""
         del self._live[layer]
         segment = layer.segment
+        for name in segment.numbers:
+            if others := tuple(it for it in self._holders.pop(name) if it is not layer):
+                self._holders[name] = others
         dead = np.flatnonzero(segment.per_unit(dead_files))
         if len(dead):
             self._retired.append(VectorTable(segment.units["key"][dead], segment.vectors[dead]))

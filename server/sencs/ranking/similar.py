@@ -1,7 +1,6 @@
 """Near-duplicates of a unit. Renaming changes its words, so its shape counts too."""
 
 import numpy as np
-from rapidfuzz.distance import Indel
 
 from sencs.index.snapshot import Snapshot
 from sencs.ranking.candidates import CANDIDATES, bm25, cosines
@@ -12,6 +11,8 @@ _CODE_ONLY = [300 * (field == Field.CODE) for field in Field]
 
 def most_similar(snapshot: Snapshot, unit: int, limit: int) -> list[tuple[int, float]]:
     """Units and their likeness, which is 1 for a copy."""
+    from rapidfuzz.distance import Indel  # a search should not wait for its import
+
     own = snapshot.rows(np.array([unit]), _CODE_ONLY)
     vector, shape = snapshot.vectors(np.array([unit]))[0], int(own.units["shape"][0])
     code = own.terms[0][own.terms[0] > 0]

@@ -59,8 +59,9 @@ def list_files(root: Path) -> list[str]:
     names = {name for name in _list(root, "", rules) if not rules.ignores(name)}
     names.update(list(_brought_back(root, names, rules)))
     _check_count(root, len(names))
-    real = _real_folders(root, _folders_above(names))
-    return sorted(name for name in names if parent(name) in real)
+    folders = _folders_above(names)
+    linked = folders - _real_folders(root, folders)
+    return sorted((name for name in names if parent(name) not in linked) if linked else names)
 
 
 def list_folders(root: Path, files: Iterable[str]) -> set[str]:
@@ -109,7 +110,7 @@ def _list(root: Path, folder: str, rules: Rules) -> Iterator[str]:
         for name in _walk(root, folder, rules, into_repositories=False):
             if name[-1] != "/" or not _is_readable(f"{root}/{name}"):
                 yield name
-            elif git.is_repository(root / name):
+            elif git.is_repository(f"{root}/{name}"):
                 yield from _list(root, name, rules)
 
 
@@ -129,7 +130,7 @@ def _walk(root: Path, folder: str, rules: Rules, *, into_repositories: bool) -> 
                 yield name
             elif not _is_foreign(root, name) and not rules.ignores(name):
                 yield name
-                if into_repositories or not git.is_repository(root / name):
+                if into_repositories or not git.is_repository(f"{root}/{name}"):
                     stack.append(name)
 
 

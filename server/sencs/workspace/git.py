@@ -40,8 +40,8 @@ def top(folder: Path) -> Path | None:
     return next((up for up in (folder, *folder.parents) if is_repository(up)), None)
 
 
-def is_repository(folder: Path) -> bool:
-    return os.path.lexists(folder / ".git")
+def is_repository(folder: Path | str) -> bool:
+    return os.path.lexists(f"{folder}/.git")
 
 
 def is_worktree(folder: Path) -> bool:

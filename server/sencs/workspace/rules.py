@@ -46,13 +46,14 @@ class Rules:
     def _judge(self, name: str) -> bool | None:
         if not name:
             return None
-        if self._judge_folder(parent(name)):
+        folder = parent(name)
+        if inherited := self._judge_folder(folder):
             return True  # as in git, nothing comes back from inside an excluded folder
-        for home, lines in self._chain(parent(name)):
+        for home, lines in self._chain(folder):
             for text, clue in reversed(lines):
                 if clue in name and _matcher(text)(name[len(home) :]):
                     return not text.startswith("!")
-        return self._judge_folder(parent(name))
+        return inherited
 
     def _read_chain(self, folder: str) -> tuple[tuple[str, list[_Line]], ...]:
         """The rules of `folder` and those above it, nearest first."""
