@@ -12,6 +12,8 @@ from torch.nn import functional as F
 
 BRANCHES = ("name", "tokens", "graph")
 _MASKED = -1e4
+_SHORT = 16
+_GROUPS = 4
 
 
 @dataclass(frozen=True)
@@ -180,7 +182,7 @@ class CodeEncoder(nn.Module):
     ) -> Tensor:
         inputs = dict(zip(BRANCHES, (name, tokens, graph), strict=True))
         vectors = torch.stack(
-            [branch(lookup, inputs[n], in_context) for n, branch in self.branches.items()], dim=1
+            [_by_length(it, lookup, inputs[n], in_context) for n, it in self.branches.items()], 1
         )  # [B, 3, D]
         fused: Tensor = self.fusion(vectors, in_context)
         return fused
@@ -205,6 +207,17 @@ class Sencs(nn.Module):
 
     def lookup(self, *batch: Tensor) -> FloatLookup:
         return FloatLookup(self.embedding, *batch)
+
+
+def _by_length(branch: nn.Module, lookup: Lookup, words: Tensor, in_context: bool) -> Tensor:
+    """Runs rows of like length together: most of a batch is padding, and attention squares it."""
+    if not in_context or words.shape[1] <= _SHORT:
+        whole: Tensor = branch(lookup, words, in_context)
+        return whole
+    lengths, order = (words > 0).sum(1).sort(stable=True)
+    groups = zip(order.chunk(_GROUPS), lengths.chunk(_GROUPS), strict=True)
+    vectors = [branch(lookup, words[rows, : max(int(sizes[-1]), 1)]) for rows, sizes in groups]
+    return torch.cat(vectors)[order.argsort()]
 
 
 def _silent(layer: nn.Linear) -> nn.Linear:

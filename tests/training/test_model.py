@@ -22,9 +22,9 @@ def encode(model, *inputs):
 def test_a_vector_depends_on_neither_batch_mates_nor_padding(model):
     alone = [torch.randint(1, 50, (1, length)) for length in (2, 7, 9)]
     crowd = [
-        torch.cat([F.pad(x, (0, 12 - x.shape[1])), torch.randint(1, 50, (3, 12))]) for x in alone
+        torch.cat([torch.randint(1, 50, (6, 30)), F.pad(x, (0, 30 - x.shape[1]))]) for x in alone
     ]
-    assert torch.allclose(encode(model, *alone)[0], encode(model, *crowd)[0], atol=1e-5)
+    assert torch.allclose(encode(model, *alone)[0], encode(model, *crowd)[-1], atol=1e-5)
 
 
 @pytest.mark.parametrize("branch", BRANCHES)

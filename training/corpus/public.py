@@ -1,5 +1,6 @@
 """The corpus of the manifest: download each package, mine it once, and prepare them all."""
 
+import gc
 import pickle
 import random
 from collections import Counter
@@ -37,7 +38,8 @@ def mined_packages(data: Path, language: str | None = None) -> list[Path]:
         raise TrainingError(f"the manifest has no package in {language}")
     folders = download_all(packages, data / "sources")
     todo = [folder for folder in folders if not _mined(folder).exists()]
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    # The analysis makes many objects and no cycles.
+    with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=gc.disable) as pool:
         list(tqdm(pool.map(mine, todo), desc="Mining", total=len(todo), unit="package"))
     return sorted(folders, key=lambda folder: is_held_out(folder.name))
 
