@@ -50,7 +50,7 @@ class Root:
         self._watcher: Watcher | None = None
         self._stop = threading.Event()
         self._index = PersistentIndex(path, bundle)
-        if not self._index.folder.exists():
+        if not os.access(self._index.folder, os.F_OK):
             pool.prepare()
         self._indexer = Indexer(self.real, self._index, pool, self._stop, self._progress)
         self.linker = Linker(self._index.folder, pool, self._stop)
