@@ -1,18 +1,13 @@
-"""Coverage and speed of the analysis: python benchmarks/analysis.py CHECKOUTS FUNCTIONS REPOS."""
+"""Coverage and speed of the analysis: python -m benchmarks.analysis CHECKOUTS"""
 
 import argparse
-import csv
 import time
 from pathlib import Path
 
 import webencodings
 
+from benchmarks.quality import DATA, read_table
 from sencs.analysis import Unit, analyse, detect
-
-
-def read_table(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def analyse_folder(
@@ -62,13 +57,11 @@ def is_gap(lines: list[str]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", type=Path, help="the folder that holds the repositories")
-    parser.add_argument("functions", type=Path, help="functions.tsv")
-    parser.add_argument("repos", type=Path, help="repos.tsv")
     parser.add_argument("--repo", action="append", help="only this repository; may be repeated")
     arguments = parser.parse_args()
-    functions = read_table(arguments.functions)
+    functions = read_table(DATA / "functions.tsv")
     print("language    repository   targets found  raised   units  units/s")
-    for row in read_table(arguments.repos):
+    for row in read_table(DATA / "repos.tsv"):
         repo, language = row["repo"], row["language"]
         if arguments.repo and repo not in arguments.repo:
             continue

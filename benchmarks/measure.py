@@ -1,15 +1,20 @@
 """Times and memory, as the speed and scale benchmarks both take them."""
 
 import argparse
+import compileall
 import inspect
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import count
 from pathlib import Path
+from statistics import median
 
 import psutil
 
+import sencs
 from benchmarks.client import Daemon
 from benchmarks.quality import function_queries
 
@@ -26,24 +31,34 @@ def sample_queries() -> list[str]:
     return plain[:: len(plain) // QUERIES][:QUERIES]
 
 
-def edits(daemon: Daemon, root: Path) -> Iterator[float]:
-    """Type a new function above 2,000 lines of real code, and find it."""
+def compile_sencs() -> None:
+    """pip compiles what it installs, as it did semble, but not an editable checkout."""
+    compileall.compile_dir(Path(sencs.__file__).parent, quiet=1)
+
+
+def measure_edits(daemon: Daemon, root: Path) -> Figures:
+    """Types a new function above 2,000 lines of real code, and finds it."""
     text = "\n".join(inspect.getsource(argparse).split("\n")[:2000])
-    document = {"uri": (root / "unsaved_buffer.py").as_uri(), "languageId": "python", "version": 0}
-    daemon.notify("textDocument/didOpen", {"textDocument": document | {"text": text}})
-    daemon.query("parse arguments")
-    for version in range(1, EDITS + 1):
-        name = f"feed_the_axolotl_{version}"
+    uri, versions = (root / "unsaved_buffer.py").as_uri(), count(1)
+
+    def edit(body: str) -> None:
+        name = f"feed_the_axolotl_{(version := next(versions))}"
         change = {
-            "textDocument": {"uri": document["uri"], "version": version},
-            "contentChanges": [{"text": f"def {name}(tank):\n    tank.add(worms)\n\n{text}"}],
+            "textDocument": {"uri": uri, "version": version},
+            "contentChanges": [{"text": f"def {name}(tank):\n    {body}\n\n{text}"}],
         }
-        typed = daemon.age
         daemon.notify("textDocument/didChange", change)
-        results = daemon.query("feed the axolotl")["results"]
-        yield daemon.age - typed
-        if name not in (result["name"] for result in results):
+        if name not in (result["name"] for result in daemon.query("feed the axolotl")["results"]):
             raise RuntimeError("the query did not see the edit")
+
+    document = {"uri": uri, "languageId": "python", "version": 0, "text": text}
+    daemon.notify("textDocument/didOpen", {"textDocument": document})
+    whole, broken = partial(edit, "tank.add(worms)"), partial(edit, "tank.add(worms")
+    return {
+        "first edit": timed(whole),
+        "edit": median(timed(whole) for _ in range(EDITS)),
+        "broken edit": median(timed(broken) for _ in range(EDITS)),
+    }
 
 
 def timed(action: Callable[[], object]) -> float:

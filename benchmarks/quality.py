@@ -85,15 +85,15 @@ def figures(scores: Scores) -> dict[str, float]:
 
 def folders() -> dict[str, Path]:
     """The folder to index in each repository, from the folder of checkouts."""
-    return {row["repo"]: Path(row["repo"], row["root"]) for row in _rows(DATA / "repos.tsv")}
+    return {row["repo"]: Path(row["repo"], row["root"]) for row in read_table(DATA / "repos.tsv")}
 
 
 def function_queries() -> list[Query]:
-    return [_query(row["category"], row) for row in _rows(DATA / "functions.tsv")]
+    return [_query(row["category"], row) for row in read_table(DATA / "functions.tsv")]
 
 
 def topic_queries(table: Path) -> list[Query]:
-    return [_query("topics", row) for row in _rows(table)]
+    return [_query("topics", row) for row in read_table(table)]
 
 
 def unpack_cosqa(data: Path, base: Path) -> list[Query]:
@@ -181,7 +181,7 @@ def _gain(ranks: Iterable[int]) -> float:
     return sum(1 / math.log2(rank + 1) for rank in ranks)
 
 
-def _rows(table: Path) -> list[dict[str, str]]:
+def read_table(table: Path) -> list[dict[str, str]]:
     with table.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 

@@ -29,7 +29,8 @@ from benchmarks.measure import (
     SCALES,
     SETTLE_SECONDS,
     Figures,
-    edits,
+    compile_sencs,
+    measure_edits,
     memory,
     memory_samples,
     p95,
@@ -46,7 +47,7 @@ from sencs.results import Filters
 from sencs.workspace.discovery import list_files
 from sencs.workspace.rules import parent
 
-SAMPLED_UNITS = 20_000  # the size of a root is estimated from about this many
+SAMPLED_UNITS = 100_000  # the size of a root is estimated from about this many
 GRAPH_SECONDS = 3_600
 
 FILTERS = {
@@ -64,6 +65,8 @@ ROWS = {
         for figure in ("first", "median", "95th percentile")
     },
     "edit": ("Edit of 2,000 lines, then a query that sees it", "ms"),
+    "scan": ("Vector search alone, by an exact scan", "ms"),
+    "walk": ("Vector search alone, by HNSW", "ms"),
     "recall": (f"Of the exact top {CANDIDATES}, found by HNSW", "%"),
     "peak": ("Peak memory, workers included", "MB"),
     "idle": ("Idle memory after indexing", "MB"),
@@ -99,15 +102,13 @@ def measure(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
             figures[f"{name} first"] = times[0]
             figures[f"{name} median"] = median(times)
             figures[f"{name} 95th percentile"] = p95(times)
-        figures |= {"edit": median(edits(daemon, root)), "used": memory()}
+        figures |= measure_edits(daemon, root) | {"used": memory()}
         held = psutil.Process(daemon.process.pid).memory_info()
         figures["private"] = held.rss - getattr(held, "shared", 0)
     with Daemon(root, cache) as daemon:
         daemon.wait_until_ready()
         figures["warm"] = daemon.age
-    if "graph" in figures:
-        figures["recall"] = _recall(root, cache, queries)
-    return figures
+    return figures | _vector_search(root, cache, queries, "graph" in figures)
 
 
 def report(columns: Sequence[Figures]) -> None:
@@ -127,6 +128,7 @@ def main() -> None:
     sources = arguments.sources.resolve()
     if not sources.is_dir():
         parser.error(f"{sources} is not a folder")
+    compile_sencs()
     columns = []
     for units in arguments.units:
         with TemporaryDirectory(dir=sources.parent) as scratch:
@@ -157,21 +159,28 @@ def _await_graph(daemon: Daemon, cache: Path) -> None:
         time.sleep(1)
 
 
-def _recall(root: Path, cache: Path, queries: Sequence[str]) -> float:
-    """A client sees only the end result, so this one figure reaches into the engine."""
+def _vector_search(root: Path, cache: Path, queries: Sequence[str], has_graph: bool) -> Figures:
+    """A client sees only the end result, so these figures reach into the engine."""
     with patch.dict(os.environ, environment(cache)), Engine([root]) as engine:
         engine.wait()
-        time.sleep(SETTLE_SECONDS)  # for the graph to be opened
+        time.sleep(2 * SETTLE_SECONDS)  # for the graph to be opened
         with engine._searching(10, Filters()) as (ranker, linked, _):
-            if not any(part.link for part in linked.parts):
+            if has_graph != any(part.link for part in linked.parts):
                 raise RuntimeError("the graph is not in use")
             exact = Snapshot([replace(part, link=None) for part in linked.parts])
             vectors = [read_query(ranker._encoder, exact, query).vector for query in queries]
-            return mean(
+
+            def cost(snapshot: Snapshot) -> float:
+                return median(timed(partial(snapshot.nearest, it, CANDIDATES)) for it in vectors)
+
+            if not has_graph:
+                return {"scan": cost(exact)}
+            recall = mean(
                 float(np.isin(exact.nearest(it, CANDIDATES), linked.nearest(it, CANDIDATES)).mean())
                 for it in vectors
                 if it.any()
             )
+            return {"scan": cost(exact), "walk": cost(linked), "recall": recall}
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ from benchmarks.measure import (
     SCALES,
     SETTLE_SECONDS,
     Figures,
-    edits,
+    compile_sencs,
+    measure_edits,
     memory,
     memory_samples,
     p95,
@@ -59,6 +60,8 @@ ROWS = {
     "first stage": ("First stage alone, in process, median", "ms", "semble query"),
     "query p95": ("Query, 95th percentile", "ms", None),
     "edit": ("Edit of 2,000 lines, then a query that sees it", "ms", None),
+    "broken edit": ("The same, with a bracket left open", "ms", None),
+    "first edit": ("The same, for the first edit of a new file", "ms", None),
     "busy p95": ("Query during indexing, 95th percentile", "ms", None),
     "command": ("sencs search as a process, warm cache", "s", None),
     "similar": ("Similar code, median", "ms", None),
@@ -140,6 +143,7 @@ def main() -> None:
     ):
         parser.error("name at least one folder, and only folders")
 
+    compile_sencs()
     queries = sample_queries()
     roots = {str(folder): folder.resolve() for folder in arguments.folders}
     with TemporaryDirectory() as scratch:
@@ -198,12 +202,12 @@ def _warm(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
             time.sleep(PAUSE_SECONDS)
         warm = daemon.age
         times = [timed(partial(daemon.query, query)) for query in queries]
-        edit = median(edits(daemon, root))
+        figures = measure_edits(daemon, root)
         similar = median(
             timed(partial(daemon.request, "codeSearch/similar", _place_of(result)))
             for result in daemon.query(queries[0], FEW)["results"]
         )
-    figures = {"warm": warm, "edit": edit, "similar": similar}
+    figures |= {"warm": warm, "similar": similar}
     return figures | {"query": median(times), "query p95": p95(times)}
 
 

@@ -1,7 +1,7 @@
 """Units and descriptions to vectors."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -20,6 +20,7 @@ Known = Callable[[list[int]], Mapping[int, Vectors]]
 """Given keys, returns the vectors that it has already."""
 
 SUMMARY_WEIGHT = 0.6  # of its doc's vector, beside that of its code
+_BATCH_UNITS = 2_000  # bounds the memory that a huge file takes
 _BATCH_WORDS = 1_536  # more would push their embeddings out of the cache
 _LENGTH_STEP = 8
 _FACTS = 11  # numbers for each unit in `PackedFile.facts`
@@ -87,10 +88,10 @@ class Encoder:
                 vectors[row] = known[key]
             else:
                 new.append(row)
-        if new:
-            vectors[new] = self._vectors(Inputs._make(words[new] for words in inputs))
-            with self._counting:
-                self.encoded += len(new)
+        for rows in _slices(np.array(new), _BATCH_UNITS):
+            vectors[rows] = self._vectors(Inputs._make(words[rows] for words in inputs))
+        with self._counting:
+            self.encoded += len(new)
         return vectors
 
     def _vectors(self, inputs: Inputs) -> Vectors:
@@ -107,16 +108,18 @@ class Encoder:
         A row's padding follows from its own length and it never runs alone (a single row takes
         another matrix kernel), so its vector is the same to the last bit in any company.
         """
-        widths = (np.count_nonzero(words, axis=1) + _LENGTH_STEP - 1) // _LENGTH_STEP * _LENGTH_STEP
+        lengths = np.count_nonzero(words, axis=1)
+        widths = np.maximum(lengths + -lengths % _LENGTH_STEP, 1)
         vectors = np.empty((len(words), self.bundle.manifest.dimensions), np.float32)
         for width in set(widths.tolist()):
-            alike = np.flatnonzero(widths == width)
-            size = max(_BATCH_WORDS // max(width, 1), 1)
-            for start in range(0, len(alike), size):
-                rows = alike[start : start + size]
-                rows = rows if len(rows) > 1 else rows.repeat(2)
-                vectors[rows] = session(words=words[rows, : max(width, 1)])
+            for rows in _slices(np.flatnonzero(widths == width), 1 + _BATCH_WORDS // width):
+                batch = rows if len(rows) > 1 else rows.repeat(2)
+                vectors[batch] = session(words=words[batch, :width])
         return vectors
+
+
+def _slices(rows: NDArray[np.int64], size: int) -> Iterator[NDArray[np.int64]]:
+    return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
 def _quantise(vectors: NDArray[np.float32]) -> Vectors:

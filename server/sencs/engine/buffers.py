@@ -52,6 +52,7 @@ class Buffers:
     def close(self, path: Path) -> None:
         self._open.pop(path, None)
         self._vectors.pop(path, None)
+        self._reparse = Reparse()
 
     def forget(self) -> None:
         """Has every text encoded anew."""

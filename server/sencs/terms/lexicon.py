@@ -14,7 +14,6 @@ from typing import TypeVar
 
 from sencs.terms.words import MARKERS, sequence_tokens, sequence_words, stem, tokens
 
-PAD = 0
 OWNER = 1  # stands between a unit's name and its container's
 RESERVED = ("<pad>", "<owner>", *MARKERS.values())
 RARE = 1 << 31
