@@ -40,3 +40,21 @@ def test_later_functions_are_untouched(name, closed):
         assert units[0].range.end_line < units[1].range.line, text
         assert len({unit.container for unit in units}) == 1, text
         assert units[1].code.replace(b"second", b"third") == units[2].code, text
+
+
+@pytest.mark.parametrize("name", LANGUAGES)
+@pytest.mark.parametrize("typed", ['"', '"it is né', '"done", "not \\" yet'])
+def test_an_open_string_ends_with_its_line(name, typed):
+    frame, header, closer, _ = LANGUAGES[name]
+    call = "  say {}" if name == "a.sh" else "  say({});"
+
+    def functions(line):
+        bodies = {"typed": line, "second": call.format('"2"'), "third": call.format('"3"')}
+        lines = [it for n, body in bodies.items() for it in (header.format(n), body, closer, "")]
+        margin = "  " if frame.startswith(("class", "impl")) else ""
+        text = frame.format("\n".join(margin + line for line in lines)) + "\n"
+        return [unit for unit in units_of(name, text) if unit.sequence]
+
+    half, whole = functions(call.partition("{}")[0] + typed), functions(call.format('"1"'))
+    assert [unit.name for unit in half] == ["typed", "second", "third"]
+    assert half[1:] == whole[1:]

@@ -15,12 +15,13 @@ from typing import TYPE_CHECKING
 from sencs.analysis.masks import Extent, blank, cover, fill
 from sencs.analysis.parsing import Parse
 from sencs.analysis.registry import Language
-from sencs.analysis.repair import Insertion, repairs
+from sencs.analysis.repair import Insertion, repairs, with_a_string_closed
 
 if TYPE_CHECKING:
     import tree_sitter
 
 Captures = defaultdict[str, list[Extent]]
+_Attempt = tuple[Captures, bool]  # and whether there was a syntax error
 
 MAX_DEPTH = 400  # syntax nested deeper is plain text; a query's cost grows with depth
 
@@ -39,18 +40,32 @@ def capture(data: bytes, language: Language, parse: Parse) -> Captures:
     shown = language.mask(data) if language.mask else data
     captures, broken = _capture(shown, language, parse)
     if broken:
-        code = cover(cover(shown, captures["comment"]), captures["text"], fill)
-        if insertions := repairs(code, language.keywords):
-            repaired = _capture_with(insertions, shown, language, parse)
-            if len(repaired["function"]) >= len(captures["function"]):
-                captures = repaired
+        first = captures
+        captures, broken = _repaired(shown, first, language, parse)
+        for closed in with_a_string_closed(shown, first["comment"], first["text"]):
+            if not broken:
+                break
+            other, faulty = _capture(closed, language, parse)
+            if faulty:
+                other, faulty = _repaired(closed, other, language, parse)
+            if not faulty or len(other["function"]) > len(captures["function"]):
+                captures, broken = other, faulty
     if language.decorators:
         captures["decorator"] += [found.span(1) for found in re.finditer(language.decorators, data)]
     return captures
 
 
-def _capture(data: bytes, language: Language, parse: Parse) -> tuple[Captures, bool]:
-    """The captures, and whether there was a syntax error."""
+def _repaired(data: bytes, captures: Captures, language: Language, parse: Parse) -> _Attempt:
+    """Keeps the captures of broken data, unless closing its blocks finds as many functions."""
+    code = cover(cover(data, captures["comment"]), captures["text"], fill)
+    if insertions := repairs(code, language.keywords):
+        repaired, broken = _capture_with(insertions, data, language, parse)
+        if len(repaired["function"]) >= len(captures["function"]):
+            return repaired, broken
+    return captures, True
+
+
+def _capture(data: bytes, language: Language, parse: Parse) -> _Attempt:
     import tree_sitter
 
     grammar, query = _compile(language.grammar, language.queries)
@@ -70,7 +85,7 @@ def _capture(data: bytes, language: Language, parse: Parse) -> tuple[Captures, b
 
 def _capture_with(
     insertions: list[Insertion], data: bytes, language: Language, parse: Parse
-) -> Captures:
+) -> _Attempt:
     """Parses with some text added, and gives extents in the data as it is."""
     patched = bytearray(data)
     for offset, text in reversed(insertions):
@@ -82,10 +97,10 @@ def _capture_with(
         before = bisect_right(starts, offset)
         return max(offset - added[before], insertions[before - 1].offset) if before else offset
 
-    captures, _ = _capture(bytes(patched), language, parse)
+    captures, broken = _capture(bytes(patched), language, parse)
     for extents in captures.values():
         extents[:] = sorted({(original(start), original(end)) for start, end in extents})
-    return captures
+    return captures, broken
 
 
 @cache

@@ -1,17 +1,25 @@
-"""Finds where half-typed code lacks an operand, a bracket or an `end`, by its indentation."""
+"""Finds where half-typed code lacks a quote, an operand, a bracket or an `end`."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
+from sencs.analysis.masks import Extent, cover, fill
+
 MAX_UNCLOSED = 20  # more than this is not someone typing
+_QUOTES_TRIED = 3
 
 _BRACKETS = {b"(": b")", b"[": b"]", b"{": b"}"}
 # An assignment with nothing after it, on its line or indented below.
 _DANGLING = re.compile(rb"(?m)^([ \t]*+)\S.* [-+*/&|:]?=(?= *\n(?!\n*+\1[ \t{#]))")
+# A string that ends on its line, or else in a group, one that seems to start and does not.
+_QUOTE = re.compile(
+    rb"""["](?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|["'](?<![\w&<"']')(?<!"")(.*)"""
+)
 _LINE = re.compile(rb"^([ \t]*+)\S.*", re.MULTILINE)
 # Lines that stand level with a block's first line, or further out, and are still inside it.
 _OUTDENTED = re.compile(
@@ -31,8 +39,23 @@ class _Open(NamedTuple):
     offset: int
 
 
+def with_a_string_closed(
+    data: bytes, comments: list[Extent], texts: list[Extent]
+) -> Iterator[bytes]:
+    """The data, each time with one open quote closed at the end of its line. Offsets stay.
+
+    Up to the quote that is at fault, the extents of comments and literal text can be trusted.
+    """
+    continued = [(data.find(b"\n", start, end), end + 1) for start, end in texts]
+    code = cover(data, [*comments, *(extent for extent in continued if extent[0] >= 0)])
+    for quote in islice(filter(attrgetter("lastindex"), _QUOTE.finditer(code)), _QUOTES_TRIED):
+        mark, rest = quote[0][:1], quote[1]
+        closed = mark + fill(rest[1:]) + mark if rest else b"x"
+        yield data[: quote.start()] + closed + data[quote.end() :]
+
+
 def repairs(code: bytes, keywords: str) -> list[Insertion]:
-    """What to insert, in order, into code that has no comments or literal text.
+    """What to insert, in order, into code with no comments or literal text, by its indentation.
 
     `keywords` matches the words that open a block, each in a group named for the closing word.
     """
