@@ -10,7 +10,7 @@ from training.model import BRANCHES, ModelConfig
 class Recipe:
     model: ModelConfig = field(default_factory=ModelConfig)
     vocabulary: int = 36_000
-    lengths: tuple[int, int, int, int] = (10, 80, 80, 30)  # name, tokens, graph, description
+    lengths: tuple[int, int, int, int] = (10, 80, 40, 30)  # name, tokens, graph, description
     source_order: bool = False  # read statements as written, not as the graph orders them
     teacher: str | None = "ibm-granite/granite-embedding-english-r2"
     seed: int = 0

@@ -8,7 +8,7 @@ from sencs.analysis.outline import Definition
 from sencs.analysis.source import Source
 from sencs.analysis.unit import CONTROL_EDGE, DATA_EDGE
 
-ENCODED_EDGES = 40  # each gives a marker and a word at least, and the encoder reads 80 of those
+ENCODED_EDGES = 40  # each gives a marker and a word at least, and no model reads over 80 of those
 _MAX_TEXT = 1000  # bytes of one statement, which is more than the encoder reads
 
 
