@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from itertools import accumulate
@@ -40,19 +41,23 @@ def capture(data: bytes, language: Language, parse: Parse) -> Captures:
     shown = language.mask(data) if language.mask else data
     captures, broken = _capture(shown, language, parse)
     if broken:
-        first = captures
-        captures, broken = _repaired(shown, first, language, parse)
-        for closed in with_a_string_closed(shown, first["comment"], first["text"]):
-            if not broken:
-                break
-            other, faulty = _capture(closed, language, parse)
-            if faulty:
-                other, faulty = _repaired(closed, other, language, parse)
-            if not faulty or len(other["function"]) > len(captures["function"]):
-                captures, broken = other, faulty
+        captures = _mended(shown, captures, language, parse)
     if language.decorators:
         captures["decorator"] += [found.span(1) for found in re.finditer(language.decorators, data)]
     return captures
+
+
+def _mended(data: bytes, first: Captures, language: Language, parse: Parse) -> Captures:
+    """The best reading of data with a syntax error: with its blocks closed, or a string too."""
+    best, broken = _repaired(data, first, language, parse)
+    for closed in with_a_string_closed(data, first["comment"], first["text"]) if broken else ():
+        other, broken = _capture(closed, language, parse)
+        if broken:
+            other, broken = _repaired(closed, other, language, parse)
+        if not broken:
+            return other
+        best = max(best, other, key=lambda captures: len(captures["function"]))
+    return best
 
 
 def _repaired(data: bytes, captures: Captures, language: Language, parse: Parse) -> _Attempt:
@@ -78,8 +83,7 @@ def _capture(data: bytes, language: Language, parse: Parse) -> _Attempt:
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
     for name, nodes in cursor.captures(tree.root_node).items():
-        extents = map(_extent, nodes)
-        captures[name] = list(extents) if name in _MANY else sorted(dict.fromkeys(extents))
+        captures[name] = _in_order(name, map(_extent, nodes))
     return captures, tree.root_node.has_error
 
 
@@ -98,9 +102,23 @@ def _capture_with(
         return max(offset - added[before], insertions[before - 1].offset) if before else offset
 
     captures, broken = _capture(bytes(patched), language, parse)
-    for extents in captures.values():
-        extents[:] = sorted({(original(start), original(end)) for start, end in extents})
+    total = added[-1]
+    head, tail = starts[0], insertions[-1].offset + total  # nearly all lies outside these
+    for name, extents in captures.items():
+        moved = [
+            (start, end)
+            if end < head
+            else (start - total, end - total)
+            if start >= tail
+            else (original(start), original(end))
+            for start, end in extents
+        ]
+        captures[name] = _in_order(name, moved)
     return captures, broken
+
+
+def _in_order(name: str, extents: Iterable[Extent]) -> list[Extent]:
+    return list(extents) if name in _MANY else sorted(dict.fromkeys(extents))
 
 
 @cache

@@ -32,8 +32,8 @@ class Encoder:
         self.bundle = Bundle(folder)
         self.stamp = self.bundle.stamp
         self.encoded = 0  # how many units have gone through the model
-        self.description = Session(self.bundle, "description", bounded=True)
-        self._branches = [Session(self.bundle, name, bounded=True) for name in Inputs._fields[:3]]
+        self.description = Session(self.bundle, "description")
+        self._branches = [Session(self.bundle, name) for name in Inputs._fields[:3]]
         self._fusion = Session(self.bundle, "fusion")
         self._counting = threading.Lock()
 

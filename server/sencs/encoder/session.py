@@ -21,9 +21,7 @@ def import_onnxruntime() -> Any:
 
 
 class Session:
-    def __init__(self, bundle: Bundle, graph: str, *, bounded: bool = False) -> None:
-        """A graph whose inputs are `bounded` keeps its working memory, which is faster."""
-        self._bounded = bounded
+    def __init__(self, bundle: Bundle, graph: str) -> None:
         self._bundle = bundle
         self._file = f"{graph}.onnx"
 
@@ -46,7 +44,7 @@ class Session:
         onnxruntime = import_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the graphs are small; processes share out the work
-        options.enable_cpu_mem_arena = self._bounded
+        options.enable_cpu_mem_arena = False  # an idle daemon gives its memory back
         options.enable_mem_pattern = False  # it keeps a plan for each shape, and shapes vary
         options.log_severity_level = 3
         available = onnxruntime.get_available_providers()
