@@ -32,6 +32,7 @@ class Ranker:
         """Pays for the first search now."""
         for session in self._encoder.description, self._cross, self._blend:
             session.load()
+        self._encoder.bundle.lexicon.load()
 
     def search(
         self, snapshot: Snapshot, text: str, limit: int, *, explain: bool = False

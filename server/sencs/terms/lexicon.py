@@ -58,6 +58,10 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.stems)
 
+    def load(self) -> None:
+        """Builds now the tables that a query needs."""
+        _ = self._pieces, self._alphabetical
+
     def pack(self, text: bytes) -> bytes:
         """The terms of a text, as an array of uint32."""
         return b"".join(map(self._token, tokens(text)))
