@@ -53,7 +53,7 @@ GRAPH_SECONDS = 3_600
 FILTERS = {
     "no filter": {},
     "a mild filter": {"paths": ["!*test*"]},
-    "a narrow filter": {"languages": ["python"], "kinds": ["function", "method"]},
+    "a narrow filter": {"languages": ["rust"], "kinds": ["function", "method"]},
 }
 ROWS = {
     "ready": ("Start to ready, empty cache", "s"),

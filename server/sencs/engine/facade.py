@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from sencs.analysis import Span
 from sencs.encoder import BundleError, Encoder
 from sencs.encoder.encoded import Vectors
-from sencs.engine import answers, scope
+from sencs.engine import answers, memory, scope
 from sencs.engine.buffers import Buffers
 from sencs.engine.errors import EngineError, describe
 from sencs.engine.pool import Pool
@@ -50,6 +50,7 @@ class Engine:
         watch: bool = True,
         on_status: Callable[[Status], None] | None = None,
     ) -> None:
+        memory.share_one_heap()
         self._watch = watch
         self._on_status = on_status
         self._roots: tuple[Root, ...] = ()

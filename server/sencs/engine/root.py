@@ -1,8 +1,6 @@
 """One root, and the thread that decides when to look at its files."""
 
-import ctypes
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sencs.encoder.bundle import Bundle
+from sencs.engine import memory
 from sencs.engine.errors import describe
 from sencs.engine.indexer import Indexer
 from sencs.engine.linker import Linker
@@ -128,7 +127,7 @@ class Root:
                 if not self._index.is_tidy:
                     self._index.tidy()
                     self._on_change()
-                    _give_back_memory()
+                    memory.give_back()
                 if self._watch:  # for one search, a scan is quicker than opening a graph
                     self.linker.follow(self.view)
             except Exception as error:  # whatever it is, status must tell of it
@@ -197,9 +196,3 @@ class Root:
 
         self._watcher = self._watcher or Watcher(self.real, self._hint)
         self._watcher.cover(self._indexer.listed)
-
-
-def _give_back_memory() -> None:
-    """glibc keeps what each thread has freed, which after a first index is a third of all."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
