@@ -7,7 +7,7 @@ from sencs.encoder.bundle import Bundle
 from sencs.encoder.features import Ragged
 from sencs.terms.lexicon import RARE
 from sencs.terms.packed import Packed
-from sencs.terms.words import sequence_words, split
+from sencs.terms.words import name_key, sequence_words, split
 
 LEXICON = Bundle().lexicon
 
@@ -57,3 +57,8 @@ def test_padding_keeps_the_first_known_terms(rows, width, distinct):
     for row, actual in zip(rows, padded.tolist(), strict=True):
         known = [term for term in (dict.fromkeys(row) if distinct else row) if term < RARE]
         assert actual == (known + [0] * width)[:width]
+
+
+def test_an_accent_is_the_same_composed_or_not():
+    assert split("re\u0301sume\u0301Parser") == ["résumé", "parser"]
+    assert name_key("cafe\u0301_menu") == name_key("caféMenu")

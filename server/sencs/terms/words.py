@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from unicodedata import normalize
 
 import Stemmer
 
@@ -50,7 +51,7 @@ def split(text: str) -> list[str]:
     if text.isascii():
         return list(map(str.lower, _WORD.findall(text)))
     words: list[str] = []
-    for ideographs, letters in re.findall(_FOREIGN_WORD, text):
+    for ideographs, letters in re.findall(_FOREIGN_WORD, normalize("NFC", text)):
         if ideographs:  # written without spaces, so any character or pair may be a word
             words += [*ideographs, *map("".join, pairwise(ideographs))]
         else:
@@ -72,5 +73,5 @@ def sequence_words(sequence: bytes) -> list[str]:
 
 def name_key(name: str) -> str:
     """What is left of a name whatever its case style: `iterLines` and `iter_lines` agree."""
-    key = name.replace("_", "")
+    key = normalize("NFC", name).replace("_", "")
     return (key if key.isalnum() else "".join(filter(str.isalnum, key))).casefold()
