@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -148,7 +149,9 @@ def test_a_closed_pipe_ends_it_quietly():
 
 def test_ctrl_c_ends_it_quietly(root, tmp_path):
     write(root, {f"many/{n}.py": UNSAVED.replace("tank", f"t{n}") * 100 for n in range(1000)})
-    with subprocess.Popen([*SENCS, "index"], stderr=subprocess.PIPE, process_group=0) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    options = {"stderr": subprocess.PIPE, "process_group": 0, "preexec_fn": heed}
+    with subprocess.Popen([*SENCS, "index"], **options) as process:
         while not (tmp_path / "cache").exists() and process.poll() is None:
             time.sleep(0.01)
         os.killpg(process.pid, signal.SIGINT)
