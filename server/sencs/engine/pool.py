@@ -56,7 +56,7 @@ class Pool:
 
     def encode(self, parsed: Sequence[Parsed]) -> list[EncodedFile | Failure]:
         files = [file for file in parsed if not isinstance(file, Failure)]
-        encoded = iter(self._encoder.encode_packed(files, self._known))
+        encoded = iter(self._encoder.encode_packed(files, self._known) if files else ())
         return [file if isinstance(file, Failure) else next(encoded) for file in parsed]
 
     def link(self, folder: Path, bases: Sequence[str]) -> None:
