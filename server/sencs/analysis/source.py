@@ -70,7 +70,7 @@ class Source:
 
     def span(self, start: int, end: int) -> Span:
         starts = self.line_starts
-        line, end_line = bisect_right(starts, start) - 1, bisect_right(starts, end) - 1
+        line, end_line = self.line(start), self.line(end)
         if self._continuations:
             columns = self._characters(starts[line], start), self._characters(starts[end_line], end)
             return Span(line, columns[0], end_line, columns[1])

@@ -66,9 +66,7 @@ class Ragged(NamedTuple):
 
     def distinct(self) -> "Ragged":
         """The first use of each term in each row."""
-        places = np.arange(len(self.terms), dtype=np.uint64)
-        uses = np.sort(self.terms.astype(np.uint64) << 32 | places)
-        terms, order = uses >> 32, uses.astype(np.uint32)
+        terms, order = sorted_uses(self.terms)
         rows = np.arange(len(self.lengths)).repeat(self.lengths)[order]
         first = np.ones(len(order), np.bool_)
         first[order[1:]] = (terms[1:] != terms[:-1]) | (rows[1:] != rows[:-1])
@@ -82,6 +80,12 @@ class Ragged(NamedTuple):
         padded: Words = words.take(kept.starts[:, None] + columns, mode="clip")
         padded *= columns < kept.lengths[:, None]
         return padded
+
+
+def sorted_uses(terms: Terms) -> tuple[Terms, NDArray[np.uint32]]:
+    """The terms in order, and where each stood. Equal terms keep their order."""
+    uses = np.sort(terms.astype(np.uint64) << 32 | np.arange(len(terms), dtype=np.uint64))
+    return (uses >> 32).astype(np.uint32), uses.astype(np.uint32)
 
 
 def runs(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:

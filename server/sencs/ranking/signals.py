@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.features import Terms, Words
+from sencs.encoder.features import Terms, Words, sorted_uses
 from sencs.index.postings import FULL_IMPACT
 from sencs.index.snapshot import Rows
 from sencs.ranking.candidates import Candidates, Scores, field_terms
@@ -140,11 +140,11 @@ def query_traits(query: Query) -> Scores:
 def _numbered(terms: Terms) -> tuple[Terms, NDArray[np.int32]]:
     """The distinct terms, sorted and from 0, and the place of each term among them."""
     cells = np.flatnonzero(terms != 0)
-    uses = np.sort(terms.take(cells).astype(np.uint64) << 32 | cells.astype(np.uint64))
-    ordered = np.append(np.uint32(0), (uses >> 32).astype(np.uint32))
+    used, order = sorted_uses(terms.take(cells))
+    ordered = np.append(np.uint32(0), used)
     new = ordered[1:] != ordered[:-1]
     places = np.zeros(terms.shape, np.int32)
-    places.put(uses.astype(np.uint32), new.cumsum())
+    places.put(cells[order], new.cumsum())
     return ordered[np.append(True, new)], places
 
 

@@ -80,7 +80,7 @@ def pack_file(file: SourceFile, lexicon: Lexicon) -> PackedFile:
     labels, sequences = [], []
     for unit in file.units:
         texts = unit.name, unit.container or "", unit.signature, unit.summary
-        name, container, _, summary = parts = [text.encode(errors="replace") for text in texts]
+        name, container, _, summary = parts = list(map(_utf8, texts))
         labels.append(label := _BETWEEN.join(parts))
         facts += name_hash(unit.name), KINDS.index(unit.kind), *unit.range, *unit.selection
         facts.append(len(label))
