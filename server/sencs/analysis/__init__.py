@@ -2,9 +2,10 @@
 
 from sencs.analysis.files import analyse, authored, graph_at
 from sencs.analysis.graph import Edge, Graph, Node
+from sencs.analysis.language import Language
 from sencs.analysis.memo import Memo
 from sencs.analysis.parsing import Reparse
-from sencs.analysis.registry import LANGUAGES, Language, detect
+from sencs.analysis.registry import LANGUAGES, detect
 from sencs.analysis.unit import Span, Unit
 
 VERSION = 1  # raised when the same text gives other units, so that indexes are built again

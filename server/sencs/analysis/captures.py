@@ -13,9 +13,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sencs.analysis.language import Language
 from sencs.analysis.masks import Extent, blank, cover, fill
 from sencs.analysis.parsing import Parse
-from sencs.analysis.registry import Language
 from sencs.analysis.repair import Insertion, repairs, with_a_string_closed
 
 if TYPE_CHECKING:

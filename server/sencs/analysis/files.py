@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from sencs.analysis import passages
 from sencs.analysis.graph import Graph, sequence
+from sencs.analysis.language import Language
 from sencs.analysis.memo import Memo, remembering
 from sencs.analysis.notebook import code_cells
 from sencs.analysis.parsing import Reparse, parse
-from sencs.analysis.registry import Language, base_name
+from sencs.analysis.registry import base_name
 from sencs.analysis.source import encode
 from sencs.analysis.unit import Span, Unit
 from sencs.analysis.units import graphs, units

@@ -1,31 +1,10 @@
 """The languages that sencs reads, and which of them a file is written in."""
 
 import re
-from typing import NamedTuple
 
 from sencs.analysis import masks, preprocessor
-
-
-class Language(NamedTuple):
-    """A way to read files. Dialects with their own grammar, such as TSX, share a name."""
-
-    name: str
-    files: str  # suffixes and whole names, spaced
-    grammar: str = ""  # "x" is tree_sitter_x.language, and "x.y" is tree_sitter_x.language_y
-    queries: tuple[str, ...] = ()  # files in languages/, joined in this order
-    interpreters: str = ""  # as a shebang names them, without a version
-    mask: masks.Mask | None = None  # hides from the parser what would confuse it
-    decorators: bytes = b""  # its first group is masked text that belongs to the next definition
-    keywords: str = ""  # matches the words that open a block, in groups named for their closers
-    notebook: bool = False  # the code lies in the cells of a JSON document
-    headings: bool = False  # cut into sections at Markdown headings
-    prose: bool = False  # stays out of code results
-
-    @property
-    def parsed(self) -> bool:
-        """False when files are read as blocks of text."""
-        return bool(self.grammar)
-
+from sencs.analysis.formats import FORMATS
+from sencs.analysis.language import Language
 
 _PYTHON = Language("python", ".py .pyi .pyw", "python", ("python",), "python pypy uv")
 _TYPESCRIPT = Language(
@@ -102,7 +81,6 @@ _PLAIN = {
     "cobol": ".cob .cbl",
     "coffeescript": ".coffee",
     "crystal": ".cr",
-    "css": ".css .scss .sass .less .styl",
     "cue": ".cue",
     "cython": ".pyx .pxd",
     "d": ".d",
@@ -120,7 +98,6 @@ _PLAIN = {
     "groovy": ".groovy .gradle Jenkinsfile",
     "haskell": ".hs .lhs .cabal",
     "haxe": ".hx",
-    "html": ".html .htm .erb .ejs .hbs .jinja .j2 .twig .liquid .cshtml .razor .jsp .templ",
     "jsonnet": ".jsonnet .libsonnet",
     "julia": ".jl",
     "just": ".just justfile Justfile",
@@ -128,10 +105,8 @@ _PLAIN = {
     "lisp": ".lisp .el .scm .rkt .fnl",
     "m4": ".m4 .ac",
     "make": ".mk .mak .am Makefile makefile GNUmakefile",
-    "maven": "pom.xml",
     "meson": "meson.build",
     "mojo": ".mojo",
-    "msbuild": ".csproj .fsproj .vbproj .props .targets",
     "nim": ".nim",
     "nix": ".nix",
     "objective-c": ".m .mm",
@@ -170,12 +145,11 @@ LANGUAGES = (
         Language(name, files, interpreters=name if name in _SCRIPTED else "")
         for name, files in _PLAIN.items()
     ),
-    Language("markdown", ".md .markdown .mdx", headings=True, prose=True),
-    Language("yaml", ".yaml .yml", prose=True),
-    Language("toml", ".toml", prose=True),
+    *FORMATS,
 )
 
 _BY_FILE = {file: row for row in LANGUAGES for file in row.files.split()}
+_BY_PATTERN = [(re.compile(row.pattern), row) for row in LANGUAGES if row.pattern]
 _BY_INTERPRETER = {name: row for row in LANGUAGES for name in row.interpreters.split()}
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([a-z]+)")
 _VARIANT = re.compile(r"(Dockerfile|Makefile)\.")  # Dockerfile.dev
@@ -184,6 +158,9 @@ _VARIANT = re.compile(r"(Dockerfile|Makefile)\.")  # Dockerfile.dev
 def detect(name: str, head: str = "") -> Language | None:
     """The language of a file, from its name or path, or else from the start of its text."""
     base = base_name(name)
+    for pattern, row in _BY_PATTERN:
+        if pattern.fullmatch(base):
+            return row
     _, dot, suffix = base.rpartition(".")
     if language := _BY_FILE.get(base) or _BY_FILE.get(dot + suffix.lower()):
         return language

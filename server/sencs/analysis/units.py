@@ -8,12 +8,12 @@ from sencs.analysis import parsing
 from sencs.analysis.captures import capture
 from sencs.analysis.docs import Comments, doc_text, summary
 from sencs.analysis.graph import Graph, graph
+from sencs.analysis.language import Language
 from sencs.analysis.masks import Extent
 from sencs.analysis.memo import Sequencer
 from sencs.analysis.outline import Definition, Member, outline
 from sencs.analysis.parsing import Parse
 from sencs.analysis.passages import BLOCK_LINES
-from sencs.analysis.registry import Language
 from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, find_word, one_line
 from sencs.analysis.unit import Span, Unit
 

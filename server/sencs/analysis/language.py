@@ -1,0 +1,27 @@
+"""What sencs needs to know to read one kind of file."""
+
+from typing import NamedTuple
+
+from sencs.analysis import masks
+
+
+class Language(NamedTuple):
+    """A way to read files. Dialects with their own grammar, such as TSX, share a name."""
+
+    name: str
+    files: str  # suffixes and whole names, spaced
+    grammar: str = ""  # "x" is tree_sitter_x.language, and "x.y" is tree_sitter_x.language_y
+    queries: tuple[str, ...] = ()  # files in languages/, joined in this order
+    interpreters: str = ""  # as a shebang names them, without a version
+    mask: masks.Mask | None = None  # hides from the parser what would confuse it
+    decorators: bytes = b""  # its first group is masked text that belongs to the next definition
+    keywords: str = ""  # matches the words that open a block, in groups named for their closers
+    pattern: str = ""  # matches whole file names that `files` cannot list, and wins over `files`
+    notebook: bool = False  # the code lies in the cells of a JSON document
+    headings: bool = False  # cut into sections at Markdown headings
+    prose: bool = False  # stays out of code results
+
+    @property
+    def parsed(self) -> bool:
+        """False when files are read as blocks of text."""
+        return bool(self.grammar)
