@@ -5,7 +5,7 @@ from sencs.analysis.graph import Edge, Graph, Node
 from sencs.analysis.language import Language
 from sencs.analysis.memo import Memo
 from sencs.analysis.parsing import Reparse
-from sencs.analysis.registry import LANGUAGES, detect
+from sencs.analysis.registry import LANGUAGES, detect, named
 from sencs.analysis.unit import Span, Unit
 
 VERSION = 1  # raised when the same text gives other units, so that indexes are built again
@@ -25,4 +25,5 @@ __all__ = [
     "authored",
     "detect",
     "graph_at",
+    "named",
 ]

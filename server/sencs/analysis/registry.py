@@ -1,8 +1,10 @@
 """The languages that sencs reads, and which of them a file is written in."""
 
 import re
+import string
 
 from sencs.analysis import masks, preprocessor
+from sencs.analysis.aliases import ALIASES
 from sencs.analysis.formats import FORMATS
 from sencs.analysis.language import Language
 
@@ -148,6 +150,7 @@ LANGUAGES = (
     *FORMATS,
 )
 
+_BY_NAME = {row.name: row for row in reversed(LANGUAGES)}  # of dialects, the first
 _BY_FILE = {file: row for row in LANGUAGES for file in row.files.split()}
 _BY_PATTERN = [(re.compile(row.pattern), row) for row in LANGUAGES if row.pattern]
 _BY_INTERPRETER = {name: row for row in LANGUAGES for name in row.interpreters.split()}
@@ -168,6 +171,16 @@ def detect(name: str, head: str = "") -> Language | None:
         return _BY_FILE[variant[1]]
     shebang = _SHEBANG.match(head)
     return _BY_INTERPRETER.get(shebang[1]) if shebang else None
+
+
+def named(name: str) -> Language | None:
+    """The language with a name, an alias, a suffix or an interpreter, in any letter case."""
+    word = "-".join(name.lower().split())  # .gitattributes writes a space as a hyphen
+    for spelling in (word, word.rstrip(string.digits + ".")):  # python3.12
+        key = ALIASES.get(spelling, spelling)
+        if language := _BY_NAME.get(key) or _BY_FILE.get(f".{key}") or _BY_INTERPRETER.get(key):
+            return language
+    return None
 
 
 def base_name(path: str) -> str:
