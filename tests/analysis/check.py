@@ -19,15 +19,14 @@ def graph_of(name: str, code: str) -> Graph:
 
 
 def check_units(fixture: str, expected: str) -> None:
-    """Expects a line for each definition: `first-last kind container.name: summary`."""
-    actual = [
-        f"{unit.range.line + 1}-{unit.range.end_line + 1} {unit.kind} "
-        + ".".join(filter(None, (unit.container, unit.name)))
-        + (f": {unit.summary}" if unit.summary else "")
-        for unit in units_of(fixture, (FIXTURES / fixture).read_text("utf-8"))
-        if unit.kind != "module"
-    ]
-    _compare(actual, expected)
+    """Expects a line for each function and type: `first-last kind container.name: summary`."""
+    units = units_of(fixture, (FIXTURES / fixture).read_text("utf-8"))
+    _compare([_row(unit) for unit in units if unit.kind not in ("module", "constant")], expected)
+
+
+def check_constants(name: str, code: str, expected: str) -> None:
+    """Like `check_units`, but of a snippet, and with its constants too."""
+    _compare([_row(unit) for unit in units_of(name, code) if unit.kind != "module"], expected)
 
 
 def check_graph(name: str, code: str, expected: str) -> None:
@@ -43,6 +42,12 @@ def check_graph(name: str, code: str, expected: str) -> None:
         data = [f"{edge.variable}>{edge.target}" for edge in edges if edge.kind == "data"]
         actual.append(" ".join([str(node.id), node.text, "|", *control, "|", *data]).rstrip("| "))
     _compare(actual, expected)
+
+
+def _row(unit: Unit) -> str:
+    lines = f"{unit.range.line + 1}-{unit.range.end_line + 1}"
+    full_name = ".".join(filter(None, (unit.container, unit.name)))
+    return f"{lines} {unit.kind} {full_name}" + (f": {unit.summary}" if unit.summary else "")
 
 
 def _snippet(text: str) -> str:

@@ -13,7 +13,7 @@ def test_units():
         20-22 function Refill.half
         26-26 method Crate.Full
         29-29 function double: double gives twice as many.
-        32-32 function Run
+        32-32 function command.Run
         35-40 function TestShelf
         36-36 method hooks.Before
         37-39 function TestShelf.t.Run starts empty

@@ -12,8 +12,8 @@ def test_units():
         21-23 method Basket.size
         24-26 method Basket.clear
         30-32 method Basket.prototype.undo: Drops the last item.
-        35-35 function open
-        36-36 function close
+        35-35 function handlers.open
+        36-36 function handlers.close
         39-41 function app.get /basket
         43-47 function describe a basket
         44-46 function describe a basket.it starts empty

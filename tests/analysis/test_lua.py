@@ -9,7 +9,7 @@ def test_units():
         12-14 method M.shelf.refill: Fetches more from the store room.
         16-18 method M.open
         20-20 function double
-        23-23 function close
+        23-23 function events.close
         26-28 function it starts empty
         """,
     )

@@ -15,7 +15,7 @@ def test_units():
         34-34 method Stocked.refill
         37-37 class Counts
         38-38 class Unit
-        41-41 function double
+        41-41 function filters.double
         44-46 function get /stock
         """,
     )

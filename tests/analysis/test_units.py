@@ -88,10 +88,10 @@ def test_columns_are_code_points():
     assert unit.selection == Span(0, 18, 0, 19)
 
 
-def test_a_type_holds_its_fields_and_the_names_of_its_members():
+def test_a_type_holds_its_header_and_the_names_of_its_members():
     units = units_of("shop.py", (FIXTURES / "sample.py").read_text("utf-8"))
     shelf = next(unit for unit in units if unit.name == "Shelf")
-    assert shelf.code.split() == b"class Shelf: size = 3 full refill".split()
+    assert shelf.code.split() == b"class Shelf: size full refill".split()
     assert (units[0].name, units[0].summary) == ("shop", "Keeps a shop's stock.")
 
 

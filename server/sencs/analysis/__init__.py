@@ -8,7 +8,7 @@ from sencs.analysis.parsing import Reparse
 from sencs.analysis.registry import LANGUAGES, detect, named
 from sencs.analysis.unit import Span, Unit
 
-VERSION = 1  # raised when the same text gives other units, so that indexes are built again
+VERSION = 2  # raised when the same text gives other units, so that indexes are built again
 
 __all__ = [
     "LANGUAGES",

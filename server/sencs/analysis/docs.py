@@ -9,7 +9,9 @@ from sencs.analysis.source import Source
 _MAX_SUMMARY = 300
 
 _QUOTED = re.compile(r"""[a-zA-Z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
-_MARGIN = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|\*+(?!/)|#+|--\[=*\[|--+|=begin|=end)[ \t]?", re.M)
+_MARGIN = re.compile(
+    r"^[ \t]*(?:/\*+!?<?|//+!?<?|\*+(?!/)|#+|--\[=*\[|--+|=begin|=end)[ \t]?", re.M
+)
 _CLOSER = re.compile(r"(?:\*/|^[ \t]*\]=*\])[ \t]*$", re.M)
 _LEAD = re.compile(
     r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview)\b"
@@ -31,6 +33,7 @@ _MARKUP = re.compile(
 _may_have_markup = re.compile(r"[@<[`*+\\]").search
 _SENTENCE_END = re.compile(r"[.!?。](?:(?<=。)|(?<!\be\.g.)(?<!\bi\.e.)(?=\s))")
 _is_space = re.compile(rb"\s*+").fullmatch
+_SEPARATOR = re.compile(rb"[,; \t]++")
 _BOILERPLATE = re.compile(rb"(?i)^#!|copyright|spdx-|licensed|-\*-|frozen_string_literal")
 
 
@@ -40,10 +43,14 @@ class Comments:
     def __init__(self, source: Source, comments: list[Extent]) -> None:
         self._source = source
         self._runs: list[Extent] = []
+        self._trailing: dict[int, int] = {}  # the end of each comment that follows code, by start
         for start, end in comments:
-            if source.data.startswith(b"#!", start) or not self._opens_line(start):
+            if source.data.startswith(b"#!", start):
                 continue
             end -= source.data.startswith(b"\n", end - 1)
+            if not self._opens_line(start):
+                self._trailing[start] = end
+                continue
             line_comment = not source.data.startswith(b"/*", start)
             if line_comment and self._runs and self._adjoins(self._runs[-1][1], start):
                 start = self._runs.pop()[0]
@@ -59,6 +66,12 @@ class Comments:
         # `/**` declares itself a doc, so a blank line may follow, unless it opens the file.
         blank_lines = int(start > 0 and self._source.data.startswith(b"/**", start))
         return [(start, end)] if self._adjoins(end, offset, blank_lines) else []
+
+    def beside(self, offset: int) -> list[Extent]:
+        """The comment that follows a definition on its last line, if any."""
+        separator = _SEPARATOR.match(self._source.data, offset)
+        start = separator.end() if separator else offset
+        return [(start, self._trailing[start])] if start in self._trailing else []
 
     def opening(self, taken: set[Extent]) -> list[Extent]:
         """The file's own doc: a run before any code that is neither a licence nor taken."""

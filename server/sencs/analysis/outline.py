@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from sencs.analysis.captures import Captures
+from sencs.analysis.constants import without_false_constants
 from sencs.analysis.masks import Extent
 from sencs.analysis.source import Source, find_variables, find_word
 
-DEFINITIONS = ("prototype", "function", "class", "extension", "namespace")
+DEFINITIONS = ("prototype", "function", "class", "constant", "extension", "namespace")
 BLOCKS = ("body", "else", "finally", "then")
 ARMS = ("elif", "case.through", "case", "catch")
 COMPOUNDS = ("if", "loop.forever", "loop.post", "loop", "switch", "match", "try", "with")
@@ -47,7 +48,7 @@ class Mark:
 
 
 class Definition(Mark):
-    """A function, a type, a named scope or the file itself."""
+    """A function, a type, a constant, a named scope or the file itself."""
 
     __slots__ = ("body", "docs", "has_closures", "is_unit", "members", "names", "owner")
 
@@ -60,6 +61,13 @@ class Definition(Mark):
         self.owner: Extent | None = None
         self.body: Mark | None = None
         self.is_unit = False
+
+    @property
+    def has_methods(self) -> bool:
+        """Whether the functions in it are methods. An enum's member may have a body of them."""
+        if self.kind == "constant":
+            return self.body is not None
+        return self.kind in ("class", "extension")
 
 
 # A definition and its parent. Without a link upwards, an outline needs no garbage collector.
@@ -74,7 +82,7 @@ def outline(source: Source, captures: Captures) -> tuple[Definition, list[Member
     variables = source.variables
     stack: list[Mark] = [scope]
     top: Mark = scope
-    for start, negated_end, rank in _events(source, captures):
+    for start, negated_end, rank in _events(source, without_false_constants(captures)):
         end = -negated_end
         while top.end < end:
             if stack.pop() is scope:
@@ -109,8 +117,8 @@ def outline(source: Source, captures: Captures) -> tuple[Definition, list[Member
                 continue
             mark = member = Definition(kind, start, end)
             scope.members.append(member)
-            members.append((member, scope))
             outer.append(scope)
+            members.append((member, _parent(member, outer)))
             scope = member
         else:
             mark = Mark(kind, start, end)
@@ -122,6 +130,13 @@ def outline(source: Source, captures: Captures) -> tuple[Definition, list[Member
         stack.append(mark)
         top = mark
     return module, members
+
+
+def _parent(member: Definition, outer: list[Definition]) -> Definition:
+    """In `int a, b;` the constant `b` lies inside `a`, but both belong to the type around them."""
+    if member.kind == "constant":
+        return next(scope for scope in reversed(outer) if scope.kind != "constant")
+    return outer[-1]
 
 
 def _open_body(body: Mark, stack: list[Mark], scope: Definition) -> None:

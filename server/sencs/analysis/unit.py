@@ -23,7 +23,7 @@ class Unit(NamedTuple):
 
     name: str
     container: str | None
-    kind: str  # "function", "method", "class" or "module"
+    kind: str  # "function", "method", "class", "module" or "constant"
     signature: str  # the header, on one line
     summary: str  # the first sentence of the doc comment, free of markup
     range: Span  # the whole definition

@@ -53,6 +53,8 @@ def _settle(definition: Definition, parent: Definition, source: Source, comments
     if definition.names and definition.kind not in ("extension", "namespace"):
         definition.end = _end_of_code(definition, source)
         definition.docs = definition.docs or comments.above(definition.start)
+        if definition.kind == "constant":
+            definition.docs = definition.docs + comments.beside(definition.end)
         if definition.kind != "prototype":
             definition.is_unit = True
         elif definition.docs and parent.kind != "function":
@@ -72,7 +74,7 @@ def _end_of_code(definition: Definition, source: Source) -> int:
 def _unit(definition: Definition, parent: Definition, source: Source, sequence: Sequencer) -> Unit:
     kind = definition.kind
     is_function = kind == "function"
-    if is_function and (definition.owner or parent.kind in ("class", "extension")):
+    if is_function and (definition.owner or parent.has_methods):
         kind = "method"
     if definition.owner:
         container = _spell([definition.owner], source)

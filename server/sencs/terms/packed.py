@@ -10,7 +10,7 @@ from sencs.analysis.unit import Unit
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.words import name_key
 
-KINDS = ("function", "method", "class", "module")
+KINDS = ("function", "method", "class", "module", "constant")
 
 
 class Field(IntEnum):

@@ -2,6 +2,14 @@
 (function_definition name: (_) @name body: (_) @body) @function
 (comment) @comment
 
+; Constants and fields
+(program (variable_assignment name: (variable_name) @name "=") @constant)
+(if_statement (variable_assignment name: (variable_name) @name "=") @constant)
+(elif_clause (variable_assignment name: (variable_name) @name "=") @constant)
+(else_clause (variable_assignment name: (variable_name) @name "=") @constant)
+(case_item (variable_assignment name: (variable_name) @name "=") @constant)
+(declaration_command (variable_assignment name: (variable_name) @name "=") @constant) @wrapper
+
 ; Control flow
 (compound_statement "{" (_) @statement)
 (function_definition body: (subshell (_) @statement))

@@ -21,6 +21,27 @@
 "typedef" @decorator
 (comment) @comment
 
+; Constants and fields
+(preproc_def name: (_) @name value: (_)) @constant
+(enumerator name: (_) @name) @constant
+(field_declaration) @constant
+(field_declaration "," declarator: (_) @constant)
+(field_declaration declarator: (field_identifier) @name)
+(pointer_declarator declarator: (field_identifier) @name)
+(array_declarator declarator: (field_identifier) @name)
+(declaration "," declarator: (_) @constant)
+(declaration
+  declarator: [
+    (identifier) @name
+    (array_declarator declarator: (identifier) @name)
+    (pointer_declarator declarator: [(identifier) @name (_ declarator: (identifier) @name)])
+    (init_declarator
+      declarator: [
+        (identifier) @name
+        (_ declarator: [(identifier) @name (_ declarator: (identifier) @name)])
+      ])
+  ]) @constant
+
 ; Control flow
 (compound_statement (_) @statement)
 (if_statement consequence: (_) @then) @if

@@ -19,8 +19,8 @@
 (declaration declarator: (reference_declarator (function_declarator))) @prototype
 (field_declaration
   declarator: [
-    (function_declarator)
-    (pointer_declarator declarator: (function_declarator))
+    (function_declarator declarator: [(field_identifier) (operator_name)])
+    (pointer_declarator declarator: (function_declarator declarator: [(field_identifier) (operator_name)]))
     (reference_declarator (function_declarator))
   ]) @prototype
 (class_specifier name: (_) @name body: (_) @body) @class
@@ -29,6 +29,12 @@
 
 [(template_declaration) (friend_declaration)] @wrapper
 (lambda_expression) @closure
+
+; Constants and fields
+(reference_declarator (field_identifier) @name)
+(declaration
+  declarator: (init_declarator
+    declarator: (qualified_identifier scope: (_) @owner name: (_) @name))) @constant
 
 ; Control flow
 (for_range_loop body: (_) @then) @loop

@@ -31,6 +31,14 @@
 [(lambda_expression) (anonymous_method_expression)] @closure
 [(comment) (documentation_comment)] @comment
 
+; Constants and fields
+(field_declaration (variable_declaration (variable_declarator name: (_) @name))) @constant
+(field_declaration (variable_declaration "," (variable_declarator) @constant))
+(event_field_declaration (variable_declaration type: (_) . (variable_declarator name: (_) @name))) @constant
+(property_declaration name: (_) @name) @constant
+(enum_member_declaration name: (_) @name) @constant
+(record_declaration (parameter_list (parameter name: (_) @name) @constant))
+
 ; Control flow
 (block (statement) @statement)
 (arrow_expression_clause (_) @statement)

@@ -56,6 +56,20 @@
 [(arrow_function) (function_expression) (generator_function)] @closure
 (comment) @comment
 
+; Constants and fields. What `require` or `import` gives is defined elsewhere.
+(program
+  [
+    (lexical_declaration (variable_declarator name: (identifier) @name) @constant)
+    (variable_declaration (variable_declarator name: (identifier) @name) @constant)
+  ]
+  (#not-match? @constant "^[^=]*=\\s*(await )?(require|import)\\("))
+(export_statement declaration: (_ (variable_declarator name: (identifier) @name) @constant))
+(program
+  (expression_statement
+    (assignment_expression
+      left: (member_expression object: (_) @owner property: (_) @name)) @constant)
+  (#not-match? @constant "^module\\.exports\\s*=|^[^=]*=\\s*require\\("))
+
 ; Control flow
 (statement_block (_) @statement)
 (if_statement consequence: (_) @then) @if

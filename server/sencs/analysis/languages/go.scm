@@ -33,9 +33,17 @@
       . (interpreted_string_literal) @name
       . (func_literal body: (_) @body) .))) @function
 
-[(type_declaration) (var_declaration)] @wrapper
+[(type_declaration) (var_declaration) (const_declaration)] @wrapper
 (func_literal) @closure
 (comment) @comment
+
+; Constants and fields
+(const_spec name: (identifier) @name) @constant
+(const_spec "," name: (identifier) @constant)
+((var_spec name: (identifier) @name) @constant (#not-eq? @name "_"))
+(var_spec "," name: (identifier) @constant)
+(field_declaration name: (_) @name) @constant
+(field_declaration "," name: (_) @constant)
 
 ; Control flow
 (statement_list (_) @statement)

@@ -8,7 +8,6 @@
 (enum_declaration name: (_) @name body: (_) @body) @class
 (record_declaration name: (_) @name body: (_) @body) @class
 (annotation_type_declaration name: (_) @name body: (_) @body) @class
-(enum_constant name: (_) @name body: (_) @body) @extension
 
 ; Lambdas and anonymous classes, bound to a name
 (variable_declarator name: (_) @name value: (lambda_expression body: (_) @body)) @function
@@ -21,6 +20,14 @@
 (lambda_expression) @closure
 (object_creation_expression (class_body) @closure)
 [(line_comment) (block_comment)] @comment
+
+; Constants and fields
+(field_declaration declarator: (variable_declarator name: (_) @name)) @constant
+(field_declaration "," declarator: (_) @constant)
+(constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
+(constant_declaration "," declarator: (_) @constant)
+(enum_constant name: (_) @name body: (_)? @body) @constant
+(record_declaration parameters: (formal_parameters (formal_parameter name: (_) @name) @constant))
 
 ; Control flow
 (block (_) @statement)

@@ -8,7 +8,6 @@
 (class_declaration name: (_) @name [(class_body) (enum_class_body)]? @body) @class
 (object_declaration name: (_) @name (class_body)? @body) @class
 (type_alias type: (_) @name) @class
-(enum_entry (identifier) @name (class_body) @body) @extension
 
 ; A property with code is its getter, and holds its setter.
 (property_declaration
@@ -26,6 +25,11 @@
 
 [(lambda_literal) (anonymous_function) (object_literal)] @closure
 [(line_comment) (block_comment)] @comment
+
+; Constants and fields
+(property_declaration (variable_declaration (identifier) @name)) @constant
+(class_parameter ["val" "var"] . (identifier) @name) @constant
+(enum_entry (identifier) @name (class_body)? @body) @constant
 
 ; Control flow
 (block (_) @statement)

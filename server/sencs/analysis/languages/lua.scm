@@ -8,10 +8,10 @@
   body: (_)? @body) @function
 (assignment_statement
   (variable_list . [(identifier) (bracket_index_expression)] @name .)
-  (expression_list . (function_definition (block) @body) .)) @function
+  (expression_list . (function_definition (block)? @body) .)) @function
 (assignment_statement
   (variable_list . (dot_index_expression table: (_) @owner field: (_) @name) .)
-  (expression_list . (function_definition (block) @body) .)) @function
+  (expression_list . (function_definition (block)? @body) .)) @function
 (field name: (_) @name value: (function_definition body: (_) @body)) @function
 (chunk (return_statement "return" @name (expression_list . (function_definition body: (_) @body) .)) @function)
 
@@ -23,6 +23,16 @@
 (variable_declaration) @wrapper
 (function_definition) @closure
 (comment) @comment
+
+; Constants and fields. What `require` gives is defined elsewhere.
+(chunk
+  [
+    (variable_declaration (assignment_statement (variable_list . (identifier) @name)) @constant)
+    (assignment_statement (variable_list . (identifier) @name)) @constant
+    (assignment_statement
+      (variable_list . (dot_index_expression table: (_) @owner field: (_) @name))) @constant
+  ]
+  (#not-match? @constant "^[^=]*=\\s*require\\b"))
 
 ; Control flow
 (block (_) @statement)

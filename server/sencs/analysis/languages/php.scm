@@ -6,9 +6,6 @@
 (trait_declaration name: (_) @name body: (_) @body) @class
 (enum_declaration name: (_) @name body: (_) @body) @class
 (namespace_definition name: (_) @name body: (_) @body) @namespace
-(property_declaration
-  (property_element name: (variable_name (name) @name))
-  (property_hook_list)) @extension
 (property_hook (name) @name body: (_) @body) @function
 
 ; Function values, bound to a name, a property or a key
@@ -31,6 +28,20 @@
   (assignment_expression right: [(anonymous_function) (arrow_function)])) @wrapper
 [(anonymous_function) (arrow_function) (anonymous_class)] @closure
 (comment) @comment
+
+; Constants and fields
+(const_declaration (const_element . (name) @name)) @constant
+(const_declaration "," (const_element) @constant)
+(property_declaration (property_element name: (variable_name (name) @name))) @constant
+(property_declaration "," (property_element) @constant)
+(property_hook_list) @body
+(enum_case name: (_) @name) @constant
+(program (expression_statement (assignment_expression left: (variable_name (name) @name))) @constant)
+(expression_statement
+  (function_call_expression
+    function: (name) @_callee
+    arguments: (arguments . (argument [(string) (encapsed_string)] @name))
+    (#eq? @_callee "define"))) @constant
 
 ; Control flow
 (compound_statement (_) @statement)

@@ -10,6 +10,10 @@
 (function_definition body: (block . (expression_statement . (string) .) @doc))
 (class_definition body: (block . (expression_statement . (string) .) @doc))
 
+; Constants and fields
+(expression_statement (assignment left: (identifier) @name) @constant)
+(assignment left: (pattern_list (identifier) @name @constant))
+
 ; Control flow
 (block (_) @statement)
 (if_statement consequence: (_) @then) @if

@@ -16,6 +16,11 @@
 [(block) (lambda)] @closure
 (comment) @comment
 
+; Constants and fields
+(assignment left: [(constant) (class_variable) (global_variable)] @name) @constant
+(assignment left: (scope_resolution scope: (_) @owner name: (_) @name)) @constant
+(operator_assignment left: (constant) @name) @constant
+
 ; Control flow
 (body_statement (_statement) @statement)
 (block_body (_) @statement)

@@ -15,6 +15,12 @@
 [(line_comment) (block_comment)] @comment
 (source_file (line_comment inner: (_)) @doc)
 
+; Constants and fields
+(const_item name: (_) @name) @constant
+(static_item name: (_) @name) @constant
+(field_declaration name: (_) @name) @constant
+(enum_variant name: (_) @name) @constant
+
 ; Control flow
 (block (_) @statement)
 (if_expression consequence: (_) @then) @if

@@ -50,6 +50,18 @@
 (instance_expression (template_body) @closure)
 [(comment) (block_comment)] @comment
 
+; Constants and fields
+(compilation_unit
+  [(val_definition pattern: (identifier) @name) (var_definition pattern: (identifier) @name)] @constant)
+(template_body
+  [(val_definition pattern: (identifier) @name) (var_definition pattern: (identifier) @name)] @constant)
+(val_declaration name: (_) @name) @constant
+(var_declaration name: (_) @name) @constant
+(class_parameter name: (_) @name) @constant
+(simple_enum_case name: (_) @name) @constant
+(full_enum_case name: (_) @name) @constant
+(enum_case_definitions) @wrapper
+
 ; Control flow
 (block (_) @statement)
 (indented_block (_) @statement)

@@ -17,6 +17,12 @@
 (lambda_literal) @closure
 [(comment) (multiline_comment)] @comment
 
+; Constants and fields
+(_ (value_binding_pattern) . (pattern . (simple_identifier) @name .)) @constant
+(protocol_property_declaration (pattern (simple_identifier) @name)) @constant
+(enum_entry "case" . (simple_identifier) @name) @constant
+(enum_entry "," name: (simple_identifier) @name @constant)
+
 ; Control flow. Blocks have no fields here; where two captures meet, `@else` wins.
 (statements (_) @statement)
 (if_statement) @if

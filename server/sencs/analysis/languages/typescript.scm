@@ -9,5 +9,12 @@
 (internal_module name: (_) @name) @namespace
 (ambient_declaration) @wrapper
 
+(public_field_definition name: (_) @name) @constant
+(interface_body (property_signature name: (_) @name) @constant)
+(type_alias_declaration value: (object_type (property_signature name: (_) @name) @constant))
+(enum_body name: (_) @name @constant)
+(enum_assignment name: (_) @name) @constant
+(ambient_declaration (_ (variable_declarator name: (identifier) @name) @constant))
+
 (required_parameter pattern: (identifier) @def)
 (optional_parameter pattern: (identifier) @def)
