@@ -13,7 +13,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sencs.analysis.language import Language
+from sencs.analysis.language import Captures, Language
 from sencs.analysis.masks import Extent, blank, cover, fill
 from sencs.analysis.parsing import Parse
 from sencs.analysis.repair import Insertion, repairs, with_a_string_closed
@@ -21,7 +21,6 @@ from sencs.analysis.repair import Insertion, repairs, with_a_string_closed
 if TYPE_CHECKING:
     import tree_sitter
 
-Captures = defaultdict[str, list[Extent]]
 _Attempt = tuple[Captures, bool]  # and whether there was a syntax error
 
 MAX_DEPTH = 400  # syntax nested deeper is plain text; a query's cost grows with depth
@@ -33,11 +32,15 @@ _LONG_ROW = bytes(1100)  # the same test, many times quicker
 
 _MANY = frozenset(("statement", "text", "def", "update"))  # neither order nor repeats matter
 
+_CAPSULE_NAME = b"tree_sitter.Language"  # a capsule keeps a pointer to it, so it must stay alive
+
 _extent = attrgetter("byte_range")
 
 
 def capture(data: bytes, language: Language, parse: Parse) -> Captures:
     """The extents under each capture name; but for the `_MANY`, in order and without repeats."""
+    if language.scan:
+        return language.scan(data)
     shown = language.mask(data) if language.mask else data
     captures, broken = _capture(shown, language, parse)
     if broken:
@@ -84,6 +87,9 @@ def _capture(data: bytes, language: Language, parse: Parse) -> _Attempt:
     cursor.set_max_start_depth(MAX_DEPTH)
     for name, nodes in cursor.captures(tree.root_node).items():
         captures[name] = _in_order(name, map(_extent, nodes))
+    if language.refine:
+        language.refine(data, captures)
+        captures.update({name: _in_order(name, extents) for name, extents in captures.items()})
     return captures, tree.root_node.has_error
 
 
@@ -127,7 +133,17 @@ def _compile(name: str, queries: tuple[str, ...]) -> tuple[tree_sitter.Language,
 
     package, _, dialect = name.partition(".")
     load = getattr(import_module(f"tree_sitter_{package}"), f"language_{dialect}".rstrip("_"))
-    grammar = tree_sitter.Language(load())
+    grammar = tree_sitter.Language(_as_capsule(load()))
     folder = Path(__file__).with_name("languages")
     source = "\n".join((folder / f"{query}.scm").read_text("utf-8") for query in queries)
     return grammar, tree_sitter.Query(grammar, source)
+
+
+def _as_capsule(grammar: object) -> object:
+    """Some wheels give their grammar as a bare address, which tree-sitter has deprecated."""
+    if not isinstance(grammar, int):
+        return grammar
+    from ctypes import PYFUNCTYPE, c_char_p, c_void_p, py_object, pythonapi
+
+    new_capsule = PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(("PyCapsule_New", pythonapi))
+    return new_capsule(grammar, _CAPSULE_NAME, None)

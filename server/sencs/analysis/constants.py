@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
-from sencs.analysis.captures import Captures
+from sencs.analysis.language import Captures
 from sencs.analysis.masks import Extent
 
 # A binding inside one of these is a local variable.

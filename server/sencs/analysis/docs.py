@@ -9,16 +9,22 @@ from sencs.analysis.source import Source
 _MAX_SUMMARY = 300
 
 _QUOTED = re.compile(r"""[a-zA-Z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
+# A Julia docstring opens with an indented example of a call, and says what it does after that.
+_USAGE_FIRST = re.compile(r"\A\n((?: {4}.*\n)++)\n(\S(?s:.*))")
 _MARGIN = re.compile(
-    r"^[ \t]*(?:/\*+!?<?|//+!?<?|\*+(?!/)|#+|--\[=*\[|--+|=begin|=end)[ \t]?", re.M
+    r"^[ \t]*(?:/\*+!?<?|//+!?<?|\*+(?![/)])|#=|#+(?!>)|<#|\(\*+(?=\s)"
+    r"|--\[=*\[|(?:--+|\{-)(?: ?[|^])?|=begin|=end)[ \t]?",
+    re.M,
 )
-_CLOSER = re.compile(r"(?:\*/|^[ \t]*\]=*\])[ \t]*$", re.M)
+_CLOSER = re.compile(r"(?:\*/|(?<!\S)(?:\*\)|-\})|#>|=#|^[ \t]*\]=*\])[ \t]*$", re.M)
 _LEAD = re.compile(
-    r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview)\b"
+    r"^(?:[@\\](?:brief|desc|description|summary|file|fileoverview|notice|dev|title)\b"
+    r"|(?i:\.synopsis|\.description)$|=(?:head\d|item|over|pod|cut)\b.*"  # PowerShell, Perl
     r"|\W*$|[=#]+ |(?:Public|Internal): )"
 )
 _SECTION = re.compile(
     r"[@\\](?![acp] |ref )\w|:\w[^:]*:(?!`)|- \w+( \w+)?:|```|>>>|<(?:param|returns|remarks)"
+    r"|\.[A-Z]{4}"  # PowerShell's .PARAMETER
 )
 _MARKUP = re.compile(
     r"\{@\w+\s+#?([^}]*)\}"  # {@link Name}
@@ -95,8 +101,10 @@ def doc_text(source: Source, extents: list[Extent]) -> str:
     """A doc without its quotes or comment markers."""
     raw = b"\n".join([source.data[start:end].rstrip() for start, end in extents])
     text = raw.decode("utf-8", "ignore")
-    quoted = _QUOTED.fullmatch(text)
-    return (quoted[2] if quoted else _CLOSER.sub("", _MARGIN.sub("", text))).strip()
+    if quoted := _QUOTED.fullmatch(text):
+        usage = _USAGE_FIRST.match(quoted[2])
+        return (f"{usage[2]}\n{usage[1]}" if usage else quoted[2]).strip()
+    return _CLOSER.sub("", _MARGIN.sub("", text)).strip()
 
 
 def summary(doc: str) -> str:

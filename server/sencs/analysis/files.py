@@ -36,6 +36,8 @@ def analyse(
         ]
     if language.parsed:
         return units(encode(text), stem, language, reparse or parse, sequencer)
+    if language.scan:
+        return units(encode(text), stem, language, parse, lambda _function, _source: b"")
     return list((passages.sections if language.headings else passages.blocks)(encode(text), stem))
 
 

@@ -1,8 +1,12 @@
 """What sencs needs to know to read one kind of file."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from sencs.analysis import masks
+
+Captures = defaultdict[str, list[masks.Extent]]  # the extents under each capture name
 
 
 class Language(NamedTuple):
@@ -14,6 +18,8 @@ class Language(NamedTuple):
     queries: tuple[str, ...] = ()  # files in languages/, joined in this order
     interpreters: str = ""  # as a shebang names them, without a version
     mask: masks.Mask | None = None  # hides from the parser what would confuse it
+    refine: Callable[[bytes, Captures], None] | None = None  # adds what a query cannot capture
+    scan: Callable[[bytes], Captures] | None = None  # finds definitions without a grammar or graphs
     decorators: bytes = b""  # its first group is masked text that belongs to the next definition
     keywords: str = ""  # matches the words that open a block, in groups named for their closers
     pattern: str = ""  # matches whole file names that `files` cannot list, and wins over `files`
@@ -23,5 +29,5 @@ class Language(NamedTuple):
 
     @property
     def parsed(self) -> bool:
-        """False when files are read as blocks of text."""
+        """Whether files are read with a grammar, so that their functions have graphs."""
         return bool(self.grammar)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sencs.analysis.captures import Captures
 from sencs.analysis.constants import without_false_constants
+from sencs.analysis.language import Captures
 from sencs.analysis.masks import Extent
 from sencs.analysis.source import Source, find_variables, find_word
 

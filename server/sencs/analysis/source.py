@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from itertools import accumulate, chain
 
-from sencs.analysis.captures import Captures
+from sencs.analysis.language import Captures
 from sencs.analysis.masks import Extent, cover
 from sencs.analysis.unit import CONTROL_EDGE, DATA_EDGE, Span
 
