@@ -1,4 +1,4 @@
-"""Search quality, through the real daemon.
+"""Search quality on libraries, through the real daemon.
 
     python -m benchmarks.quality CHECKOUTS --topics topics.tsv --cosqa cosqa --one-root
 
@@ -40,10 +40,12 @@ class Place:
 
 @dataclass(frozen=True)
 class Query:
-    suite: str  # "plain", "gap", "topics" or "cosqa"
+    suite: str
     repo: str
     text: str
     targets: tuple[Place, ...]
+    category: str = ""  # a part of the suite that is also reported by itself
+    hints: tuple[str, ...] = ()
 
 
 Scores = list[tuple[Query, float]]
@@ -83,6 +85,10 @@ def figures(scores: Scores) -> dict[str, float]:
     return {suite: mean(map(mean, parts.values())) for suite, parts in groups.items()}
 
 
+def standard_error(values: Sequence[float]) -> float:
+    return stdev(values) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+
+
 def folders() -> dict[str, Path]:
     """The folder to index in each repository, from the folder of checkouts."""
     return {row["repo"]: Path(row["repo"], row["root"]) for row in read_table(DATA / "repos.tsv")}
@@ -107,6 +113,23 @@ def unpack_cosqa(data: Path, base: Path) -> list[Query]:
     ]
 
 
+def parse_targets(repo: str, targets: Iterable[str]) -> tuple[Place, ...]:
+    """Each is `path:first-last`, or a path alone for the whole file."""
+    places = []
+    for target in targets:
+        path, _, lines = target.partition(":")
+        places.append(Place(f"{repo}/{path}", *map(int, lines.split("-") if lines else ())))
+    return tuple(places)
+
+
+def place_of(result: Json, base: Path) -> Place:
+    path = path_of(result["uri"])
+    assert path
+    start, end = result["range"]["start"], result["range"]["end"]
+    last = max(end["line"] + (end["character"] > 0), start["line"] + 1)
+    return Place(path.relative_to(base).as_posix(), start["line"] + 1, last)
+
+
 def gather(checkouts: Path, base: Path, repos: Iterable[str]) -> None:
     """Copy the indexed folder of each repository under one root."""
     for repo in repos:
@@ -122,7 +145,7 @@ def evaluate(root: Path, base: Path, queries: Iterable[Query]) -> Scores:
         daemon.wait_until_ready()
         for query in queries:
             results = daemon.query(query.text, depth_of(query))["results"]
-            scores.append((query, score(query, [_place(result, base) for result in results])))
+            scores.append((query, score(query, [place_of(result, base) for result in results])))
     return scores
 
 
@@ -147,14 +170,14 @@ def main() -> None:
         for suite, figure in figures(scores).items():
             values = [value for query, value in scores if query.suite == suite]
             metric = {"topics": "NDCG@10", "cosqa": "MRR@100"}.get(suite, "MRR@10")
-            error = stdev(values) / math.sqrt(len(values))
+            error = standard_error(values)
             print(f"{corpus:16}{suite:8}{metric:9}{figure:7.3f}{error:9.3f}{len(values):9}")
         records += [
             {"corpus": corpus, "suite": it.suite, "repo": it.repo, "query": it.text, "score": value}
             for it, value in scores
         ]
     if arguments.save:
-        arguments.save.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+        save_records(arguments.save, records)
 
 
 def _runs(arguments: argparse.Namespace) -> Iterator[tuple[str, Scores]]:
@@ -186,20 +209,13 @@ def read_table(table: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
+def save_records(path: Path, records: Iterable[Json]) -> None:
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+
+
 def _query(suite: str, row: dict[str, str]) -> Query:
-    targets = []
-    for target in row["targets"].split(";"):
-        path, _, lines = target.partition(":")
-        targets.append(Place(f"{row['repo']}/{path}", *map(int, lines.split("-") if lines else ())))
-    return Query(suite, row["repo"], row["query"], tuple(targets))
-
-
-def _place(result: Json, base: Path) -> Place:
-    path = path_of(result["uri"])
-    assert path
-    start, end = result["range"]["start"], result["range"]["end"]
-    last = max(end["line"] + (end["character"] > 0), start["line"] + 1)
-    return Place(path.relative_to(base).as_posix(), start["line"] + 1, last)
+    targets = parse_targets(row["repo"], row["targets"].split(";"))
+    return Query(suite, row["repo"], row["query"], targets)
 
 
 if __name__ == "__main__":

@@ -77,8 +77,8 @@ SEMBLE = """
 import json, statistics, sys, time
 queries = json.loads(sys.argv[3])
 start = time.perf_counter()
-from semble import SembleIndex
-index = SembleIndex.from_path(sys.argv[1], model_path=sys.argv[2])
+from semble import ContentType, SembleIndex
+index = SembleIndex.from_path(sys.argv[1], content=list(ContentType), model_path=sys.argv[2])
 ready = time.perf_counter() - start
 times = []
 for query in queries:
