@@ -8,12 +8,14 @@ import itertools
 import os
 import random
 import re
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
-from sencs.analysis import LANGUAGES, analyse, detect, graph_at
+from sencs.analysis import LANGUAGES, ParseTimeout, analyse, detect, graph_at
 from tests.analysis.check import FIXTURES
 
 ROUNDS = 600
@@ -83,6 +85,8 @@ def test_mutated_source():
         language = detect(path.name) if rng.random() < 0.95 else rng.choice(LANGUAGES)
         try:
             check(text, path.name, language)
+        except ParseTimeout:
+            continue
         except Exception as error:
             error.add_note(f"round {number}: {path} as {language.name}")
             raise
@@ -99,10 +103,34 @@ EXTREMES = {
 }
 
 
-def test_text_that_stalls_a_grammar_is_read_plainly():
-    text = "/*" * 5000 + "\nfunc found() {}"
-    [block] = check(text, "a.swift", detect("a.swift"))
-    assert (block.kind, block.code) == ("module", text.encode())
+def test_text_that_stalls_a_grammar_raises():
+    with pytest.raises(ParseTimeout):
+        analyse("/*" * 5000 + "\nfunc found() {}", "a.swift", detect("a.swift"))
+
+
+def staircase(step):
+    steps = "".join(f"{step * level}if 'x':\n" for level in range(600))
+    return f"def first(): pass\n{steps}{step * 600}pass\ndef last(): pass\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.kt", "fun first() {}\nval last = 1\n\n@"),
+        ("a.kt", "fun first() {}\nval last = 1\n@Named(a"),
+        ("a.py", staircase(" ")),
+        ("a.py", staircase("\t")),
+    ],
+    ids=["annotation", "annotation with arguments", "spaces", "tabs"],
+)
+def test_text_that_would_hang_or_crash_a_grammar_is_read(name, text):
+    script = (
+        "import sys; from sencs.analysis import analyse, detect; name = sys.argv[1];"
+        "print(*(unit.name for unit in analyse(sys.stdin.read(), name, detect(name))))"
+    )
+    command = [sys.executable, "-c", script, name]
+    names = subprocess.check_output(command, input=text, text=True, timeout=60).split()
+    assert {"first", "last"} <= set(names)
 
 
 @pytest.mark.parametrize("case", EXTREMES)

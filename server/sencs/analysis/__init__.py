@@ -4,7 +4,7 @@ from sencs.analysis.files import analyse, authored, graph_at
 from sencs.analysis.graph import Edge, Graph, Node
 from sencs.analysis.language import Language
 from sencs.analysis.memo import Memo
-from sencs.analysis.parsing import Reparse
+from sencs.analysis.parsing import ParseTimeout, Reparse
 from sencs.analysis.registry import LANGUAGES, detect, named
 from sencs.analysis.unit import Span, Unit
 
@@ -18,6 +18,7 @@ __all__ = [
     "Language",
     "Memo",
     "Node",
+    "ParseTimeout",
     "Reparse",
     "Span",
     "Unit",

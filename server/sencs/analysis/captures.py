@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from itertools import accumulate
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from sencs.analysis.language import Captures, Language
 from sencs.analysis.masks import Extent, blank, cover, fill
-from sencs.analysis.parsing import Parse
+from sencs.analysis.parsing import Parse, ParseTimeout
 from sencs.analysis.repair import Insertion, repairs, with_a_string_closed
 
 if TYPE_CHECKING:
@@ -42,12 +43,24 @@ def capture(data: bytes, language: Language, parse: Parse) -> Captures:
     if language.scan:
         return language.scan(data)
     shown = language.mask(data) if language.mask else data
+    # Some scanners never return from a token that runs into the end of the text.
+    ends_line = shown.endswith(b"\n")
+    shown += b"" if ends_line else b"\n"
     captures, broken = _capture(shown, language, parse)
     if broken:
-        captures = _mended(shown, captures, language, parse)
+        with suppress(ParseTimeout):  # the first reading stands
+            captures = _mended(shown, captures, language, parse)
+    if not ends_line:
+        _clip(captures, len(data))
     if language.decorators:
         captures["decorator"] += [found.span(1) for found in re.finditer(language.decorators, data)]
     return captures
+
+
+def _clip(captures: Captures, limit: int) -> None:
+    """Cuts off what lies past the limit."""
+    for name, extents in captures.items():
+        captures[name] = [(start, min(end, limit)) for start, end in extents if start < limit]
 
 
 def _mended(data: bytes, first: Captures, language: Language, parse: Parse) -> Captures:
@@ -78,11 +91,9 @@ def _capture(data: bytes, language: Language, parse: Parse) -> _Attempt:
 
     grammar, query = _compile(language.grammar, language.queries)
     tree = parse(data, grammar)
-    if tree and tree.root_node.has_error and _LONG_ROW in data.translate(_IS_WORD):
+    if tree.root_node.has_error and _LONG_ROW in data.translate(_IS_WORD):
         tree = parse(_PUNCTUATION.sub(lambda row: row[1] + blank(row[2]), data), grammar)
     captures: Captures = defaultdict(list)
-    if tree is None:
-        return captures, False
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
     for name, nodes in cursor.captures(tree.root_node).items():

@@ -9,6 +9,9 @@ Mask = Callable[[bytes], bytes]
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 _RUST_ITEM_MACRO = re.compile(rb"\n(?!macro_rules)\w++!(?= \{\n\s*+(?:/// |#\[|pub\b|impl\b|fn ))")
+# The grammar has room for 383 indents. With tabs, margins under 32 characters make up to 248.
+_DEEP_LINE = re.compile(rb"\n([ \t]{32,}+).*")
+_MAX_DEEP_INDENTS = 128
 _MAGIC = re.compile(rb"^[ \t]*+[%!](?![ =]).*", re.MULTILINE)
 _SCRIPT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<script\b(?:"[^"\n]*+"|[^<>])*+>(.*?)(?:</script|\Z)""", re.DOTALL
@@ -53,9 +56,16 @@ def markup(data: bytes) -> bytes:
     return bytes(shown)
 
 
+def python_depth(data: bytes) -> bytes:
+    """Hides the deep lines of text with hundreds of indents, which overrun the grammar's memory."""
+    if len(set(_DEEP_LINE.findall(data))) <= _MAX_DEEP_INDENTS:
+        return data
+    return _DEEP_LINE.sub(lambda line: blank(line[0]), data)
+
+
 def magics(data: bytes) -> bytes:
     """Hides a notebook's `%magic` and `!shell` lines."""
-    return _MAGIC.sub(lambda line: blank(line[0]), data)
+    return python_depth(_MAGIC.sub(lambda line: blank(line[0]), data))
 
 
 def kotlin_gaps(data: bytes) -> bytes:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tree_sitter import Language, Tree
 
-Parse = Callable[[bytes, "Language"], "Tree | None"]
+Parse = Callable[[bytes, "Language"], "Tree"]
 
 # The processor time that a parse may take, which is some thirty times what code needs.
 _SECONDS = 0.25
@@ -18,8 +18,12 @@ _SECONDS_A_BYTE = 5e-6
 _CHUNK = 4096
 
 
-def parse(data: bytes, grammar: Language, edited: Tree | None = None) -> Tree | None:
-    """Gives up on text that takes far too long, as noise does in some grammars."""
+class ParseTimeout(Exception):
+    """A text took far more processor time to parse than code does, as noise may."""
+
+
+def parse(data: bytes, grammar: Language, edited: Tree | None = None) -> Tree:
+    """The syntax tree of the data. Raises `ParseTimeout`."""
     from tree_sitter import Parser
 
     allowed = _SECONDS + _SECONDS_A_BYTE * len(data)
@@ -33,8 +37,8 @@ def parse(data: bytes, grammar: Language, edited: Tree | None = None) -> Tree | 
             progress_callback=lambda _, __: monotonic() > earliest and thread_time() > deadline,
             **reuse,
         )
-    except ValueError:
-        return None
+    except ValueError as error:
+        raise ParseTimeout(f"parsing took more than {allowed:.2f} s") from error
 
 
 class Reparse:
@@ -46,13 +50,13 @@ class Reparse:
     def __init__(self) -> None:
         self._last: tuple[Tree, bytes] | None = None
 
-    def __call__(self, data: bytes, grammar: Language) -> Tree | None:
+    def __call__(self, data: bytes, grammar: Language) -> Tree:
         tree = None
         if self._last and self._last[0].language == grammar:
             tree = parse(data, grammar, _edited(*self._last, data))
         if not tree or tree.root_node.has_error:
             tree = parse(data, grammar)
-        if tree and not tree.root_node.has_error:
+        if not tree.root_node.has_error:
             self._last = tree, data
         return tree
 

@@ -8,7 +8,9 @@ from sencs.analysis.aliases import ALIASES
 from sencs.analysis.formats import FORMATS
 from sencs.analysis.language import Language
 
-_PYTHON = Language("python", ".py .pyi .pyw", "python", ("python",), "python pypy uv")
+_PYTHON = Language(
+    "python", ".py .pyi .pyw", "python", ("python",), "python pypy uv", masks.python_depth
+)
 _TYPESCRIPT = Language(
     "typescript", ".ts .mts .cts", "typescript.typescript", ("ecmascript", "typescript"), "deno"
 )
