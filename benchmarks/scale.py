@@ -38,12 +38,15 @@ from benchmarks.measure import (
     timed,
 )
 from sencs.analysis import Language, analyse, detect
-from sencs.engine import Engine, EngineError, linker, read_source
+from sencs.engine import Engine
+from sencs.errors import EngineError
 from sencs.index import hnsw
 from sencs.index.snapshot import Snapshot
-from sencs.ranking.candidates import CANDIDATES
-from sencs.ranking.query import read_query
+from sencs.indexing import hnsw_builder
+from sencs.indexing.reading import read_source
 from sencs.results import Filters
+from sencs.search.query import read_query
+from sencs.search.retrieve import CANDIDATES
 from sencs.workspace.discovery import list_files
 from sencs.workspace.rules import parent
 
@@ -92,7 +95,7 @@ def assemble(sources: Path, root: Path, units: int) -> None:
 def measure(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
     with memory_samples() as samples, Daemon(root, cache) as daemon:
         figures = {"units": daemon.wait_until_ready()["units"], "ready": daemon.age}
-        if figures["units"] > linker.SCANNED_UNITS:
+        if figures["units"] > hnsw_builder.SCANNED_UNITS:
             _await_graph(daemon, cache)
             figures["graph"] = daemon.age - figures["ready"]
         time.sleep(SETTLE_SECONDS)
@@ -165,9 +168,9 @@ def _vector_search(root: Path, cache: Path, queries: Sequence[str], has_graph: b
         engine.wait()
         time.sleep(2 * SETTLE_SECONDS)  # for the graph to be opened
         with engine._searching(10, Filters()) as (ranker, linked, _):
-            if has_graph != any(part.link for part in linked.parts):
+            if has_graph != any(part.hnsw for part in linked.segments):
                 raise RuntimeError("the graph is not in use")
-            exact = Snapshot([replace(part, link=None) for part in linked.parts])
+            exact = Snapshot([replace(part, hnsw=None) for part in linked.segments])
             vectors = [read_query(ranker._encoder, exact, query).vector for query in queries]
 
             def cost(snapshot: Snapshot) -> float:

@@ -42,9 +42,9 @@ from benchmarks.measure import (
 from benchmarks.quality import folders, gather
 from sencs.analysis import detect
 from sencs.engine import Engine
-from sencs.ranking.candidates import CANDIDATES, first_stage
-from sencs.ranking.query import read_query
 from sencs.results import Filters
+from sencs.search.query import read_query
+from sencs.search.retrieve import CANDIDATES, first_stage
 from sencs.workspace.discovery import list_files
 
 FEW = 20  # requests, of the kinds that are slow or rare

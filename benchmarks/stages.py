@@ -15,13 +15,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks import quality
+from sencs.arrays import Ids, Scores
 from sencs.encoder import Encoder
 from sencs.index.segment import Segment
-from sencs.index.snapshot import Part, Snapshot
-from sencs.index.vectors import Ids
-from sencs.ranking import Ranker
-from sencs.ranking.candidates import CANDIDATES, Scores, bm25, cosines, first_stage
-from sencs.ranking.query import read_query
+from sencs.index.snapshot import MaskedSegment, Snapshot
+from sencs.search.query import read_query
+from sencs.search.retrieve import CANDIDATES, bm25, cosines, first_stage
+from sencs.search.score import Ranker
 from sencs.terms.packed import SourceFile
 from sencs.workspace.discovery import list_files
 from training.corpus.pairs import read_file
@@ -50,7 +50,9 @@ def rankings(encoder: Encoder, ranker: Ranker, snapshot: Snapshot, text: str) ->
 def measure(encoder: Encoder, projects: Sequence[Project]) -> dict[str, quality.Scores]:
     ranker, scores = Ranker(encoder), defaultdict(list)
     for folder, files, queries in projects:
-        snapshot = Snapshot([Part(Segment.build(encoder.encode(files), encoder.bundle.manifest))])
+        snapshot = Snapshot(
+            [MaskedSegment(Segment.build(encoder.encode(files), encoder.bundle.manifest))]
+        )
         places = [
             quality.Place((folder / f.path).as_posix(), u.range.line + 1, u.range.end_line + 1)
             for f in files

@@ -14,8 +14,8 @@ from export.graphs import Int8Lookup, call, to_onnx, weights_of
 from sencs.encoder.bundle import EMBEDDING, MANIFEST, VOCABULARY, Bundle, Manifest, digest
 from sencs.encoder.features import Lengths
 from sencs.encoder.session import Session
-from sencs.ranking.candidates import WIDTHS
-from sencs.ranking.signals import QUERY_TRAITS, SIGNALS
+from sencs.search.retrieve import WIDTHS
+from sencs.search.signals import QUERY_TRAITS, SIGNALS
 from sencs.terms.lexicon import Lexicon
 from training.errors import TrainingError
 from training.model import BRANCHES, ModelConfig, Sencs

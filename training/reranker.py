@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sencs.ranking.candidates import WIDTHS
-from sencs.ranking.signals import QUERY_TRAITS, SIGNALS
+from sencs.search.retrieve import WIDTHS
+from sencs.search.signals import QUERY_TRAITS, SIGNALS
 from sencs.terms.packed import Field
 from training.model import Lookup
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from sencs.encoder import Encoder
 from sencs.encoder.features import Ragged
 from sencs.index.segment import Segment
-from sencs.index.snapshot import Part, Snapshot
-from sencs.ranking.candidates import Candidates, first_stage
-from sencs.ranking.query import Query, read_query
-from sencs.ranking.traits import path_traits
+from sencs.index.snapshot import MaskedSegment, Snapshot
+from sencs.search.query import Query, read_query
+from sencs.search.retrieve import Candidates, first_stage
+from sencs.search.traits import path_traits
 from sencs.terms.packed import Packed, SourceFile
 from sencs.terms.words import split
 from training.batches import FRAMES
@@ -56,7 +56,7 @@ def searches(encoder: Encoder, paraphrase: Paraphraser, folder: Path) -> Iterato
     hidden = [*written[::3], *_documented(encoder, paraphrase, files, rng)]
     for project, questions in (files, shown), (bare, hidden):
         segment = Segment.build(encoder.encode(project), encoder.bundle.manifest)
-        snapshot = Snapshot([Part(segment)])
+        snapshot = Snapshot([MaskedSegment(segment)])
         for style, text, answers in questions if snapshot.size else ():
             if style not in ("name", "topic") and rng.random() < _FRAMED:
                 text = rng.choice(FRAMES).format(files[0].language).replace("...", text)

@@ -20,7 +20,7 @@ from tqdm import tqdm
 from export.bundle import write_bundle
 from export.graphs import Int8Lookup
 from sencs.encoder import Encoder
-from sencs.ranking.signals import Pairing, pairing, query_traits, signals
+from sencs.search.signals import Pairing, pairing, query_traits, signals
 from sencs.terms.lexicon import Lexicon
 from training.corpus.arrays import Corpus
 from training.corpus.prepare import is_held_out

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from sencs.engine import Engine, EngineError
+from sencs.engine import Engine
+from sencs.errors import EngineError
 from sencs.results import Result
 
 

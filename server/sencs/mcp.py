@@ -11,10 +11,12 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from sencs import __version__
-from sencs.engine import Engine, EngineError, Settings, project_root
+from sencs.engine import Engine, Settings
+from sencs.errors import EngineError
 from sencs.excerpts import full_name, line_range, source_lines
-from sencs.narrowing import narrow
 from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH, Answer, Filters, Result
+from sencs.search.narrowing import narrow
+from sencs.workspace.discovery import project_root
 
 WAIT_SECONDS = 20
 MAX_CODE_LINES = 30

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from sencs.analysis import analyse, detect
 from sencs.encoder import BundleError, Encoder
 from sencs.encoder.bundle import SHIPPED
+from sencs.encoder.known import VectorTable
 from sencs.terms.packed import SourceFile
 
 ENCODER = Encoder()
 UNITS = analyse(Path(textwrap.__file__).read_text("utf-8"), "wrap.py", detect("wrap.py"))
 
 
-def encode(units, path="wrap.py", known=None):
+def encode(units, path="wrap.py", known=()):
     return ENCODER.encode([SourceFile(path, "python", units)], known)[0]
 
 
@@ -31,8 +32,8 @@ def test_a_vector_is_the_same_to_the_bit_in_any_company(chosen):
 def test_a_moved_file_is_not_encoded_again():
     first = encode(UNITS)
     before = ENCODER.encoded
-    known = dict(zip(first.units["key"].tolist(), first.vectors, strict=True))
-    moved = encode(UNITS, "other/place.py", lambda _: known)
+    known = VectorTable(first.units["key"], first.vectors)
+    moved = encode(UNITS, "other/place.py", [known])
     assert ENCODER.encoded == before
     assert np.array_equal(moved.vectors, first.vectors)
 

@@ -20,9 +20,9 @@ QUERIES = ("parse a header", "merge the sorted queue", "render an invoice image"
 TINY_LIMITS = """
     if "-c" not in sys.orig_argv:
         from sencs.index import catalog
-        catalog._DELTA_UNITS, catalog.BASE_UNITS, catalog._DELTA_LAYERS = 8, 40, 2
-        from sencs.engine import backlog, indexer
-        backlog._BATCH_FILES, indexer._BULK_BYTES, indexer._COMMIT_SECONDS = 3, 4_000, 0.002
+        catalog._LARGE_UNITS, catalog._FULL_UNITS, catalog._SMALL_SEGMENTS = 8, 40, 2
+        from sencs.indexing import backlog, sync
+        backlog._BATCH_FILES, sync._BULK_BYTES, sync._COMMIT_SECONDS = 3, 4_000, 0.002
         from sencs.index import sealed
         sealed._MAP_FROM = 20_000
 """

@@ -92,7 +92,7 @@ async def test_encodings_and_line_ends_give_the_same_units(root, cache):
 
 async def test_a_grammar_that_crashes_or_hangs_costs_one_file(root, cache, preamble):
     env = preamble("""
-        from sencs import worker
+        from sencs.indexing import worker
         worker._SECONDS, analyse = 2, worker.analyse
         def faulty(text, name, *rest):
             if name == "crash.py":

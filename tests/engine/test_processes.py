@@ -19,7 +19,7 @@ from tests.engine.project import QUERIES, TINY_LIMITS, fresh, module, modules, s
 from tests.lsp.client import PATIENCE, SENCS, daemon, eventually, write
 
 SLOW = """
-    from sencs import worker
+    from sencs.indexing import worker
     analyse = worker.analyse
     worker.analyse = lambda *arguments: time.sleep(0.05) or analyse(*arguments)
 """

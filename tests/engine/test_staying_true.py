@@ -71,8 +71,8 @@ async def test_a_thousand_deletions_and_then_the_root_itself(root, cache):
 async def test_a_first_scan_answers_early_and_misses_no_edit(root, cache, preamble, tmp_path):
     gate = tmp_path / "gate"
     env = preamble(f"""
-        from sencs.engine import backlog, indexer, reading
-        backlog._BATCH_FILES, indexer._COMMIT_SECONDS, read = 1, 0.001, reading.read
+        from sencs.indexing import backlog, sync, reading
+        backlog._BATCH_FILES, sync._COMMIT_SECONDS, read = 1, 0.001, reading.read
         def held(root, name, now):
             while name >= "y" and not os.path.exists({str(gate)!r}):
                 time.sleep(0.01)

@@ -6,7 +6,8 @@ import stat
 import pytest
 
 from sencs.encoder.bundle import SHIPPED
-from sencs.engine import Engine, clean_cache
+from sencs.engine import Engine
+from sencs.index.cache import clean as clean_cache
 from tests.engine.project import QUERIES, TINY_LIMITS, fresh, module, modules, run, search
 from tests.lsp.client import PATIENCE, daemon, eventually, write
 
@@ -23,7 +24,7 @@ def indexed(root):
         return engine.status()
 
 
-@pytest.mark.parametrize("pattern", ["*.sqlite", "*.base"])
+@pytest.mark.parametrize("pattern", ["*.sqlite", "*.segment"])
 def test_a_damaged_file_is_rebuilt_and_told_of_once(root, cache, preamble, pattern):
     env = preamble(TINY_LIMITS)
     expected, _ = search(write(root, modules(12)), env=env)

@@ -1,17 +1,15 @@
-"""The store, the bases and the catalog together, at limits small enough to reach."""
+"""The store, the segments and the catalog together, at limits small enough to reach."""
 
 import random
 from functools import cache
 
 import pytest
 
-from sencs import worker
 from sencs.encoder import Encoder
-from sencs.engine import reading
-from sencs.index import catalog, persistent, sealed
-from sencs.index.catalog import Entry, Record
-from sencs.index.layer import Version
+from sencs.index import catalog, sealed
 from sencs.index.persistent import PersistentIndex
+from sencs.index.records import Entry, Record
+from sencs.indexing import reading, worker
 from tests.engine.project import module
 
 encoder = cache(Encoder)
@@ -20,33 +18,31 @@ encoder = cache(Encoder)
 @pytest.fixture(autouse=True)
 def tiny_limits(monkeypatch, tmp_path):
     monkeypatch.setenv("SENCS_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(catalog, "_DELTA_UNITS", 8)
-    monkeypatch.setattr(catalog, "BASE_UNITS", 30)
-    monkeypatch.setattr(persistent, "BASE_UNITS", 30)
+    monkeypatch.setattr(catalog, "_LARGE_UNITS", 8)
+    monkeypatch.setattr(catalog, "_FULL_UNITS", 30)
     monkeypatch.setattr(sealed, "_MAP_FROM", 12_000)
 
 
 @cache
 def entry(name, seed):
     job = reading.job_for(name, module(seed, functions=seed % 4))
-    (file,) = encoder().encode_packed([worker.parse(job, encoder().bundle.lexicon)], None)
-    digest = reading.digest(job.text)
-    return Entry(Record(name, (seed,), digest), Version(digest, file))
+    (file,) = encoder().encode_packed([worker.parse(job, encoder().bundle.lexicon)])
+    return Entry(Record(name, (seed,), job.digest), file)
 
 
 def content(file):
     return {
-        key: getattr(value, "tobytes", lambda v=value: v)() for key, value in vars(file).items()
+        key: getattr(value, "tobytes", lambda v=value: v)() for key, value in file._asdict().items()
     }
 
 
 def live(index):
     files = [
-        layer.segment.extract(number)
-        for layer, mask in index.catalog.view.live.items()
+        segment.extract(number)
+        for segment, mask in index.catalog.view.live.items()
         for number in mask.nonzero()[0]
     ]
-    return [content(file) for file in sorted(files, key=lambda file: file.path)]
+    return [content(file) for file in sorted(files, key=lambda file: file.info.path)]
 
 
 def opened(root):
@@ -68,11 +64,11 @@ def test_two_writers_and_a_newcomer_hold_what_was_put(tmp_path, seed):
         index.catch_up()
         index.update(list(changed.values()), index.catalog.records.keys() - truth.keys(), 0)
         if choose.random() < 0.7:
-            index.tidy()
-            assert index.is_tidy
+            index.compact()
+            assert index.is_compact
             assert len(index.catalog.view.live) < 20
         index.release()
-        expected = [content(truth[name].version.file) for name in sorted(truth)]
+        expected = [content(truth[name].file) for name in sorted(truth)]
         newcomer = opened(tmp_path)
         assert live(index) == live(newcomer) == expected
         assert (index.notice, index.problem, newcomer.notice) == (None, None, None)
@@ -88,7 +84,7 @@ def test_what_could_not_be_written_is_written_later(tmp_path):
     assert live(other)
     assert "kept in memory" in other.problem
     holder.close()
-    other.tidy()
+    other.compact()
     other.close()
     assert other.problem is None
     assert live(opened(tmp_path)) == live(other)
@@ -97,10 +93,10 @@ def test_what_could_not_be_written_is_written_later(tmp_path):
 def test_any_damaged_byte_is_noticed_or_harmless(tmp_path):
     index = opened(tmp_path)
     index.update([entry(f"{n}.py", n) for n in range(12)], [], 0)
-    index.tidy()
+    index.compact()
     index.update([entry("late.py", 3)], [], 0)
     index.close()
-    files = {p: p.read_bytes() for p in tmp_path.rglob("*") if p.suffix in (".sqlite", ".base")}
+    files = {p: p.read_bytes() for p in tmp_path.rglob("*") if p.suffix in (".sqlite", ".segment")}
     choose = random.Random(0)
     for _ in range(150):
         for path in tmp_path.rglob("index.sqlite-*"):

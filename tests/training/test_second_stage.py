@@ -6,7 +6,7 @@ import torch
 from export.bundle import read_bundle
 from export.graphs import Int8Lookup
 from sencs.encoder import Encoder
-from sencs.ranking.signals import QUERY_TRAITS, SIGNALS
+from sencs.search.signals import QUERY_TRAITS, SIGNALS
 from tests.training.conftest import CODE
 from training import second_stage
 from training.paraphrase import Paraphraser

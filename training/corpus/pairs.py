@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sencs.analysis import LANGUAGES, Language, Unit, analyse, detect
-from sencs.ranking.traits import path_traits
+from sencs.search.traits import path_traits
 from sencs.terms.packed import SourceFile
 from sencs.terms.words import split
 from sencs.workspace.source import Unusable, check_text, decode, read_bytes

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from sencs.ranking.traits import path_traits
+from sencs.search.traits import path_traits
 from sencs.terms.packed import SourceFile
 from sencs.terms.words import split
 from training.corpus.pairs import paths_in, read_file

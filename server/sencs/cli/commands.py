@@ -11,11 +11,15 @@ from pathlib import Path
 from sencs.cli import listing
 from sencs.cli.arguments import FAILED, FOUND, NOTHING_FOUND
 from sencs.cli.terminal import warn
-from sencs.engine import Engine, EngineError, Settings, clean_cache, project_root, read_source
+from sencs.engine import Engine, Settings
+from sencs.errors import EngineError
 from sencs.excerpts import split_lines
+from sencs.index import cache
+from sencs.indexing.reading import read_source
 from sencs.lsp.shapes import answer_json, status_json
-from sencs.narrowing import narrow
 from sencs.results import Answer, Filters
+from sencs.search.narrowing import narrow
+from sencs.workspace.discovery import project_root
 
 QUIET_SECONDS = 0.5  # a shorter wait shows no progress bar
 
@@ -84,7 +88,7 @@ def graph(arguments: Namespace) -> int:
 
 
 def clean(_: Namespace) -> int:
-    print(f"Freed {clean_cache() / 1e6:,.1f} MB")
+    print(f"Freed {cache.clean() / 1e6:,.1f} MB")
     return FOUND
 
 

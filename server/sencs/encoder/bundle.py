@@ -12,6 +12,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from sencs.encoder.features import Lengths
+from sencs.errors import EngineError
 from sencs.terms.lexicon import Lexicon
 
 FORMAT = 1
@@ -21,7 +22,7 @@ VOCABULARY = "vocabulary.tsv"
 EMBEDDING = "embedding.npy"
 
 
-class BundleError(Exception):
+class BundleError(EngineError):
     """A bundle cannot be used; the message says why, in one line."""
 
 

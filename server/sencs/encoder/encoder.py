@@ -1,7 +1,7 @@
 """Units and descriptions to vectors."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -9,63 +9,62 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from sencs.arrays import Vectors, Words
 from sencs.encoder.bundle import Bundle
-from sencs.encoder.encoded import UNIT, VECTOR_SCALE, EncodedFile, Vectors
-from sencs.encoder.features import Inputs, Ragged, Words, model_inputs, shapes
+from sencs.encoder.encoded import UNIT, VECTOR_SCALE, EncodedFile
+from sencs.encoder.features import Inputs, Ragged, model_inputs, shapes
+from sencs.encoder.known import Keys, VectorTable, fill_known
 from sencs.encoder.session import Session
 from sencs.terms.lexicon import RARE
-from sencs.terms.packed import PackedFile, SourceFile, pack_file
-
-Known = Callable[[list[int]], Mapping[int, Vectors]]
-"""Given keys, returns the vectors that it has already."""
+from sencs.terms.packed import Columns, PackedFile, SourceFile, pack_file
 
 SUMMARY_WEIGHT = 0.6  # of its doc's vector, beside that of its code
 _BATCH_UNITS = 2_000  # bounds the memory that a huge file takes
 _BATCH_WORDS = 1_536  # more would push their embeddings out of the cache
 _LENGTH_STEP = 8
-_FACTS = 11  # numbers for each unit in `PackedFile.facts`
 
 
 class Encoder:
     def __init__(self, folder: Path | None = None) -> None:
         """Opens the bundle in `folder`, else the one that SENCS_MODEL names, else our own."""
         self.bundle = Bundle(folder)
-        self.stamp = self.bundle.stamp
         self.encoded = 0  # how many units have gone through the model
         self.description = Session(self.bundle, "description")
         self._branches = [Session(self.bundle, name) for name in Inputs._fields[:3]]
         self._fusion = Session(self.bundle, "fusion")
         self._counting = threading.Lock()
 
-    def encode(self, files: Sequence[SourceFile], known: Known | None = None) -> list[EncodedFile]:
+    def encode(
+        self, files: Sequence[SourceFile], known: Sequence[VectorTable] = ()
+    ) -> list[EncodedFile]:
         return self.encode_packed([pack_file(file, self.bundle.lexicon) for file in files], known)
 
-    def encode_packed(self, files: Sequence[PackedFile], known: Known | None) -> list[EncodedFile]:
+    def encode_packed(
+        self, files: Sequence[PackedFile], known: Sequence[VectorTable] = ()
+    ) -> list[EncodedFile]:
         """Encodes files together, which is faster than one by one and gives the same result."""
+        if not files:
+            return []
         fields = Ragged.of(file.fields for file in files)
         sequences = Ragged.of(file.sequences for file in files)
         inputs = model_inputs(fields, sequences, self.bundle.manifest.lengths)
-        keys = list(map(xxhash.xxh3_64_intdigest, np.hstack(inputs)))
-        vectors = self._reuse_or_encode(inputs, keys, known(keys) if known else {})
 
-        facts = np.frombuffer(b"".join(file.facts for file in files), np.uint32).reshape(-1, _FACTS)
-        table = np.zeros(len(keys), UNIT)
-        table["key"], table["shape"] = keys, shapes(sequences)
-        table["name"], table["kind"], table["label"] = facts[:, 0], facts[:, 1], facts[:, 10]
-        table["range"], table["selection"] = facts[:, 2:6], facts[:, 6:10]
+        table = np.zeros(len(sequences.lengths), UNIT)
+        table["key"] = list(map(xxhash.xxh3_64_intdigest, np.hstack(inputs)))
+        table["shape"] = shapes(sequences)
         table["lengths"] = fields.lengths.reshape(table["lengths"].shape)
+        for name in Columns._fields:
+            column = b"".join(getattr(file.columns, name) for file in files)
+            table[name] = np.frombuffer(column, np.uint32).reshape(table[name].shape)
+        vectors = self._reuse_or_encode(inputs, table["key"], known)
 
         stops = accumulate((len(file.sequences.sizes) for file in files), initial=0)
         return [
             EncodedFile(
-                path=file.path,
-                language=file.language,
-                ascii=file.ascii,
-                generated=file.generated,
+                info=file.info,
                 units=table[start:stop],
                 terms=np.frombuffer(file.fields.content, np.uint32),
                 labels=file.labels,
-                spellings=file.spellings,
                 vectors=vectors[start:stop],
             )
             for file, (start, stop) in zip(files, pairwise(stops), strict=True)
@@ -78,17 +77,10 @@ class Encoder:
             return np.zeros(self.bundle.manifest.dimensions, np.int8)
         return _quantise(self.description(words=np.array([words], np.int32))[0])
 
-    def _reuse_or_encode(
-        self, inputs: Inputs, keys: list[int], known: Mapping[int, Vectors]
-    ) -> Vectors:
-        vectors = np.empty((len(keys), self.bundle.manifest.dimensions), np.int8)
-        new = []
-        for row, key in enumerate(keys):
-            if key in known:
-                vectors[row] = known[key]
-            else:
-                new.append(row)
-        for rows in _slices(np.array(new), _BATCH_UNITS):
+    def _reuse_or_encode(self, inputs: Inputs, keys: Keys, known: Sequence[VectorTable]) -> Vectors:
+        vectors = np.zeros((len(keys), self.bundle.manifest.dimensions), np.int8)
+        new = fill_known(vectors, keys, np.arange(len(keys)), known)
+        for rows in _slices(new, _BATCH_UNITS):
             vectors[rows] = self._vectors(Inputs._make(words[rows] for words in inputs))
         with self._counting:
             self.encoded += len(new)

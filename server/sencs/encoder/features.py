@@ -8,11 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sencs.arrays import Terms, Words, ranges, sort_terms
 from sencs.terms.lexicon import OWNER, RARE, RESERVED
 from sencs.terms.packed import Field, Packed
-
-Terms = NDArray[np.uint32]
-Words = NDArray[np.int32]  # [rows, length] of known terms, padded with zeros on the right
 
 _SHAPE = np.full(32, 16_777_619, np.uint32).cumprod(dtype=np.uint32)  # a polynomial hash
 _SHORTEST_SHAPE = 10
@@ -57,7 +55,7 @@ class Ragged(NamedTuple):
         """Of rows that are the fields of units, one field: its first `most` terms."""
         rows = slice(field, None, len(Field))
         lengths = self.lengths[rows].clip(max=most)
-        return Ragged(self.terms[runs(self.starts[rows], lengths)], lengths)
+        return Ragged(self.terms[ranges(self.starts[rows], lengths)], lengths)
 
     def only(self, kept: NDArray[np.bool_]) -> "Ragged":
         places = np.flatnonzero(kept)
@@ -66,7 +64,7 @@ class Ragged(NamedTuple):
 
     def distinct(self) -> "Ragged":
         """The first use of each term in each row."""
-        terms, order = sorted_uses(self.terms)
+        terms, order = sort_terms(self.terms)
         rows = np.arange(len(self.lengths)).repeat(self.lengths)[order]
         first = np.ones(len(order), np.bool_)
         first[order[1:]] = (terms[1:] != terms[:-1]) | (rows[1:] != rows[:-1])
@@ -80,19 +78,6 @@ class Ragged(NamedTuple):
         padded: Words = words.take(kept.starts[:, None] + columns, mode="clip")
         padded *= columns < kept.lengths[:, None]
         return padded
-
-
-def sorted_uses(terms: Terms) -> tuple[Terms, NDArray[np.uint32]]:
-    """The terms in order, and where each stood. Equal terms keep their order."""
-    uses = np.sort(terms.astype(np.uint64) << 32 | np.arange(len(terms), dtype=np.uint64))
-    return (uses >> 32).astype(np.uint32), uses.astype(np.uint32)
-
-
-def runs(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The ranges of these starts and lengths, end to end."""
-    places: NDArray[np.int64] = (starts + lengths - lengths.cumsum()).repeat(lengths)
-    places += np.arange(len(places))
-    return places
 
 
 def model_inputs(fields: Ragged, sequences: Ragged, lengths: Lengths) -> Inputs:

@@ -1,1 +1,1 @@
-"""The store, the postings and the vectors."""
+"""The stored data: segments, their postings and vectors, and the cache that holds them."""

@@ -1,49 +1,31 @@
-"""The index in memory: a record of each file, and the layers that hold their units."""
+"""The index in memory: a record of each file, and the segments that hold their units."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
+from sencs.arrays import Mask
 from sencs.encoder.bundle import Manifest
-from sencs.index.layer import Layer, VectorTable, Version
-from sencs.index.vectors import Mask
+from sencs.encoder.encoded import EncodedFile
+from sencs.encoder.known import VectorTable
+from sencs.index.records import Entry, Record
+from sencs.index.segment import Segment
 from sencs.results import Remark
 
-_DELTA_UNITS = 1_000  # a delta of this size is worth saving as a base
-BASE_UNITS = 50_000  # bases grow to about this, which bounds the memory that building one takes
-_DELTA_LAYERS = 8
+_LARGE_UNITS = 1_000  # a segment of this size is worth saving
+_FULL_UNITS = 50_000  # segments grow to about this, which bounds the memory that a merge takes
+_SMALL_SEGMENTS = 8  # more than this are merged
 _RETIRED_TABLES = 64
-
-
-class Record(NamedTuple):
-    """What was found when a file was last read."""
-
-    name: str
-    fingerprint: tuple[int, ...]
-    digest: str = ""  # empty if it gave no text to index
-    skipped: str = ""
-    degraded: str = ""
-    lasting: bool = True  # False if the trouble is not in the file, so each start tries again
-
-    @property
-    def searchable(self) -> bool:
-        return bool(self.digest) and not self.skipped
-
-
-class Entry(NamedTuple):
-    record: Record
-    version: Version | None = None  # None if it is not searchable, or the catalog has it
 
 
 @dataclass(frozen=True, eq=False)
 class View:
     """The catalog at one moment. Unlike the catalog, any thread may read it."""
 
-    live: Mapping[Layer, Mask] = field(default_factory=dict)  # for each file of each layer
-    retired: Sequence[VectorTable] = ()
+    live: Mapping[Segment, Mask] = field(default_factory=dict)  # for each file of each segment
+    retired: Sequence[VectorTable] = ()  # of segments that were merged away
     files: int = 0
     units: int = 0
     skipped: tuple[Remark, ...] = ()
@@ -51,56 +33,60 @@ class View:
     trouble: str | None = None  # one file that failed through no fault of its own
 
     def holds(self, name: str, digest: str) -> bool:
-        places = ((live, layer.find(name, digest)) for layer, live in self.live.items())
+        """Whether this version of a file is the live one."""
+        places = ((live, segment.find(name, digest)) for segment, live in self.live.items())
         return any(number is not None and live[number] for live, number in places)
 
-    def find(self, name: str, digest: str) -> Version | None:
-        """A version of a file, current or not."""
-        for layer in self.live:
-            if (number := layer.find(name, digest)) is not None:
-                return layer.version(number)
+    def find(self, name: str, digest: str) -> EncodedFile | None:
+        """A version of a file, live or not."""
+        for segment in self.live:
+            if (number := segment.find(name, digest)) is not None:
+                return segment.extract(number)
         return None
+
+    def vector_tables(self) -> list[VectorTable]:
+        return [*self.retired, *(segment.vector_table for segment in self.live)]
 
 
 class Catalog:
-    """Each searchable record is live in exactly one layer. Changes show in the next `view`."""
+    """Each searchable record is live in exactly one segment. `publish` shows changes in `view`."""
 
     def __init__(self, root: Path, manifest: Manifest) -> None:
         self.records: dict[str, Record] = {}
         self.view = View()
         self._root = root
         self._manifest = manifest
-        self._live: dict[Layer, Mask] = {}
-        self._holders: dict[str, tuple[Layer, ...]] = {}  # of any version of a file, newest first
-        self._places: dict[str, tuple[Layer, int]] = {}
+        self._live: dict[Segment, Mask] = {}
+        self._holders: dict[str, tuple[Segment, ...]] = {}  # of any version of a file, newest first
+        self._places: dict[str, tuple[Segment, int]] = {}  # where each file is live
         self._retired: list[VectorTable] = []
         self._skipped: dict[str, Remark] = {}
         self._degraded: dict[str, Remark] = {}
 
     @property
-    def bases(self) -> list[Layer]:
-        return [layer for layer in self._live if layer.is_base]
+    def large(self) -> list[Segment]:
+        return [segment for segment in self._live if segment.is_large]
 
     @property
-    def delta(self) -> list[Layer]:
-        return [layer for layer in self._live if not layer.is_base]
+    def small(self) -> list[Segment]:
+        return [segment for segment in self._live if not segment.is_large]
 
     def has(self, record: Record) -> bool:
         return self._find(record) is not None
 
-    def version(self, name: str) -> Version | None:
+    def content(self, name: str) -> EncodedFile | None:
         place = self._places.get(name)
-        return place[0].version(place[1]) if place else None
+        return place[0].extract(place[1]) if place else None
 
     def put(self, entries: Sequence[Entry]) -> None:
-        new = [version for record, version in entries if version and not self.has(record)]
+        new = [file for record, file in entries if file and not self.has(record)]
         if new:
-            self._add(Layer.build(new, self._manifest))
+            self._add(Segment.build(new, self._manifest))
         for record, _ in entries:
             self.drop(record.name)
             self.records[record.name] = record
             if record.searchable:
-                self._place(record)
+                self._make_live(record)
             if record.skipped:
                 self._skipped[record.name] = Remark(self._root / record.name, record.skipped)
             elif record.degraded:
@@ -118,89 +104,95 @@ class Catalog:
         self._holders.clear()
         self._retired.clear()
 
-    def absorb(self, layers: Sequence[Layer]) -> None:
-        """Moves into new layers the files that they hold, and lets go of those left empty."""
-        dead = {layer: ~live for layer, live in self._live.items()}
-        for layer in layers:
-            self._add(layer)
-            for name in layer.segment.numbers.keys() & self._places.keys():
-                self._place(self.records[name])
-        for layer, files in dead.items():
-            if not self._live[layer].any():
-                self._retire(layer, files)
+    def absorb(self, segments: Sequence[Segment]) -> None:
+        """Moves into new segments the files that they hold, and lets go of those left empty."""
+        dead = {segment: ~live for segment, live in self._live.items()}
+        for segment in segments:
+            self._add(segment)
+            for name in segment.numbers.keys() & self._places.keys():
+                self._make_live(self.records[name])
+        for segment, files in dead.items():
+            if not self._live[segment].any():
+                self._retire(segment, files)
 
-    def merge(self, layers: Iterable[Layer]) -> None:
-        places = [(layer, n) for layer in layers for n in np.flatnonzero(self._live[layer])]
-        merged = Layer.build([layer.version(int(n)) for layer, n in places], self._manifest)
-        self.absorb(
-            [replace(merged, is_base=len(merged.segment) >= _DELTA_UNITS)] if places else []
-        )
+    def merge(self, segments: Iterable[Segment]) -> None:
+        files = [
+            segment.extract(number)
+            for segment in segments
+            for number in np.flatnonzero(self._live[segment]).tolist()
+        ]
+        merged = Segment.build(files, self._manifest)
+        self.absorb([replace(merged, is_large=len(merged) >= _LARGE_UNITS)] if files else [])
 
-    def untidy(self) -> list[Layer]:
-        """The layers to merge next, so that there stay few of them and little that is dead."""
-        chosen = [base for base in self.bases if 2 * self.size([base]) <= len(base.segment)][:1]
-        if not chosen and self.size(self.delta) < _DELTA_UNITS:
-            return self.delta if len(self.delta) > _DELTA_LAYERS else []
-        for layer in self.delta:
-            if self.size(chosen) < BASE_UNITS:
-                chosen.append(layer)
-        # As in a binary counter, only layers of like size merge, so each unit moves seldom.
-        for base in sorted(self.bases, key=lambda base: self.size([base])):
-            size, more = self.size(chosen), self.size([base])
-            if base not in chosen and more <= 2 * size and size + more <= BASE_UNITS:
-                chosen.append(base)
+    def select_merge(self) -> list[Segment]:
+        """The segments to merge next, so that there stay few of them and little that is dead."""
+        half_dead = [it for it in self.large if 2 * self.live_units([it]) <= len(it)]
+        chosen = half_dead[:1]
+        if not chosen and self.live_units(self.small) < _LARGE_UNITS:
+            return self.small if len(self.small) > _SMALL_SEGMENTS else []
+        for segment in self.small:
+            if self.live_units(chosen) < _FULL_UNITS:
+                chosen.append(segment)
+        # As in a binary counter, only segments of like size merge, so each unit moves seldom.
+        for segment in sorted(self.large, key=lambda it: self.live_units([it])):
+            size, more = self.live_units(chosen), self.live_units([segment])
+            if segment not in chosen and more <= 2 * size and size + more <= _FULL_UNITS:
+                chosen.append(segment)
         return chosen
 
-    def size(self, layers: Iterable[Layer]) -> int:
-        """How many units are live in some layers."""
-        return sum(int(np.diff(layer.segment.unit_starts) @ self._live[layer]) for layer in layers)
+    def has_full_segment_to_merge(self) -> bool:
+        return self.live_units(self.small) >= _FULL_UNITS
+
+    def live_units(self, segments: Iterable[Segment]) -> int:
+        return sum(int(np.diff(it.unit_starts) @ self._live[it]) for it in segments)
 
     def publish(self) -> None:
         skipped = (self.records[name] for name in self._skipped)
         failed = [record for record in skipped if record.digest and not record.lasting]
         self.view = View(
-            live={layer: live.copy() for layer, live in self._live.items()},
+            live={segment: live.copy() for segment, live in self._live.items()},
             retired=tuple(self._retired),
             files=len(self._places),
-            units=self.size(self._live),
+            units=self.live_units(self._live),
             trouble=f"{min(failed).name} {min(failed).skipped}" if failed else None,
             skipped=tuple(self._skipped[name] for name in sorted(self._skipped)),
             degraded=tuple(self._degraded[name] for name in sorted(self._degraded)),
         )
 
-    def _add(self, layer: Layer) -> None:
-        self._live[layer] = np.zeros(len(layer.digests), np.bool_)
-        alone = (layer,)
-        for name in layer.segment.numbers:
+    def _add(self, segment: Segment) -> None:
+        self._live[segment] = np.zeros(len(segment.files), np.bool_)
+        alone = (segment,)
+        for name in segment.numbers:
             self._holders[name] = alone + self._holders.get(name, ())
 
-    def _find(self, record: Record) -> tuple[Layer, int] | None:
-        for layer in self._holders.get(record.name, ()):
-            if (number := layer.find(record.name, record.digest)) is not None:
-                return layer, number
+    def _find(self, record: Record) -> tuple[Segment, int] | None:
+        for segment in self._holders.get(record.name, ()):
+            if (number := segment.find(record.name, record.digest)) is not None:
+                return segment, number
         return None
 
-    def _place(self, record: Record) -> None:
-        """Makes a file live in the newest layer that holds it, and in no other."""
+    def _make_live(self, record: Record) -> None:
+        """Makes a file live in the newest segment that holds it, and in no other."""
         place = self._find(record)
-        assert place, f"no layer holds {record.name}"
+        assert place, f"no segment holds {record.name}"
+        segment, number = place
         self._hide(record.name)
-        self._live[place[0]][place[1]] = True
+        self._live[segment][number] = True
         self._places[record.name] = place
 
     def _hide(self, name: str) -> None:
         if place := self._places.pop(name, None):
-            self._live[place[0]][place[1]] = False
+            segment, number = place
+            self._live[segment][number] = False
 
-    def _retire(self, layer: Layer, dead_files: Mask) -> None:
+    def _retire(self, segment: Segment, dead_files: Mask) -> None:
         """Keeps only the vectors of dead units, for a while: a branch may bring them back."""
-        del self._live[layer]
-        segment = layer.segment
+        del self._live[segment]
         for name in segment.numbers:
-            if others := tuple(it for it in self._holders.pop(name) if it is not layer):
+            if others := tuple(it for it in self._holders.pop(name) if it is not segment):
                 self._holders[name] = others
         dead = np.flatnonzero(segment.per_unit(dead_files))
         if len(dead):
             self._retired.append(VectorTable(segment.units["key"][dead], segment.vectors[dead]))
-        while len(self._retired) > _RETIRED_TABLES or sum(map(len, self._retired)) > BASE_UNITS:
+        while len(self._retired) > _RETIRED_TABLES or sum(map(len, self._retired)) > _FULL_UNITS:
             del self._retired[0]

@@ -1,6 +1,6 @@
-"""An HNSW graph of the vectors in some bases, made by usearch and saved beside them.
+"""An HNSW graph of the vectors in some saved segments, made by usearch and saved beside them.
 
-One graph spans many bases because a graph of one base is little faster than a scan of it, once it
+One graph spans many segments because a graph of one is little faster than a scan of it, once it
 is searched widely enough to find nearly all that the scan would.
 """
 
@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.encoded import Vectors
+from sencs.arrays import Vectors
 from sencs.encoder.session import import_onnxruntime
-from sencs.index import base, sealed
+from sencs.index import sealed, segment_file
 
 if TYPE_CHECKING:
     from usearch.index import Index
@@ -27,7 +27,7 @@ _STEP = 8_192
 
 
 class Hnsw:
-    """Numbers units through its bases in turn. Raises Damaged if the file is."""
+    """Numbers units through its segments in turn. Raises Damaged if the file is."""
 
     def __init__(self, path: Path) -> None:
         (self._content,), (dimensions, names, sizes) = sealed.load(path)
@@ -46,10 +46,10 @@ class Hnsw:
 
 
 def build(
-    folder: Path, bases: Sequence[str], threads: int, on_progress: Callable[[], object]
+    folder: Path, segments: Sequence[str], threads: int, on_progress: Callable[[], object]
 ) -> None:
-    """Writes the graph of some bases, in place of any other."""
-    pieces = [base.load(folder, name).segment.vectors.copy() for name in bases]
+    """Writes the graph of some saved segments, in place of any other."""
+    pieces = [segment_file.load(folder, name).vectors.copy() for name in segments]
     sizes, vectors = list(map(len, pieces)), np.concatenate(pieces)
     del pieces
     # In source order, like vectors would come in runs and link only to each other.
@@ -61,7 +61,7 @@ def build(
         index.add(order[step], vectors[step], copy=False, threads=threads)
         on_progress()
     content = np.frombuffer(index.save() or b"", np.uint8)
-    name = sealed.save(folder, SUFFIX, [content], vectors.shape[1], list(bases), sizes)
+    name = sealed.save(folder, SUFFIX, [content], vectors.shape[1], list(segments), sizes)
     sealed.sweep(folder, SUFFIX, keep=[name])
 
 

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sencs.encoder.bundle import Bundle
-from sencs.index import base, cache, sealed
-from sencs.index.catalog import BASE_UNITS, Catalog, Entry, Record
-from sencs.index.store import Damaged, Head, Store
+from sencs.index import cache, sealed, segment_file
+from sencs.index.catalog import Catalog
+from sencs.index.records import Entry, Record
+from sencs.index.sealed import Damaged
+from sencs.index.store import Head, Store
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -40,8 +42,8 @@ class PersistentIndex:
         self._writing = False
 
     @property
-    def is_tidy(self) -> bool:
-        return self._is_written() and not self.catalog.untidy()
+    def is_compact(self) -> bool:
+        return self._is_written() and not self.catalog.select_merge()
 
     def catch_up(self) -> set[str]:
         """Takes in what other processes wrote, and returns the names to check against the disk."""
@@ -74,20 +76,20 @@ class PersistentIndex:
         self.catalog.publish()
         self._unwritten.update(gone, (entry.record.name for entry in entries))
         self._save(pending)
-        if self.catalog.size(self.catalog.delta) >= BASE_UNITS:
-            self.tidy(pending)
+        if self.catalog.has_full_segment_to_merge():
+            self.compact(pending)
 
-    def tidy(self, pending: int = 0) -> None:
-        """Merges the layers that need it, and saves the bases that come of that."""
-        while layers := self.catalog.untidy():
-            self.catalog.merge(layers)
+    def compact(self, pending: int = 0) -> None:
+        """Merges the segments that need it, and saves the large ones that come of that."""
+        while segments := self.catalog.select_merge():
+            self.catalog.merge(segments)
         self._save(pending)
         self.catalog.publish()
 
     def clear(self) -> None:
         self._unwritten.update(self.catalog.records)
         self.catalog.clear()
-        self.tidy()
+        self.compact()
 
     def close(self) -> None:
         self.release()
@@ -103,7 +105,7 @@ class PersistentIndex:
         with store.transaction() as head:
             if head == self._head:
                 return
-            self._load_bases([name for name in head.bases if name not in self._head.bases])
+            self._load_segments([name for name in head.segments if name not in self._head.segments])
             records = store.records(after=self._head.generation)
             records = [record for record in records if record.name not in self._unwritten]
             self._adopted.update(record.name for record in records)
@@ -115,22 +117,22 @@ class PersistentIndex:
 
     def _fetch(self, store: Store, record: Record) -> Entry:
         needed = record.searchable and not self.catalog.has(record)
-        return Entry(record, store.version(record) if needed else None)
+        return Entry(record, store.content(record) if needed else None)
 
-    def _load_bases(self, names: Sequence[str]) -> None:
+    def _load_segments(self, names: Sequence[str]) -> None:
         loaded = []
         for name in names:
-            with suppress(Damaged):  # the store holds all that a base does
-                loaded.append(base.load(self.folder, name))
+            with suppress(Damaged):  # the store holds all that a segment does
+                loaded.append(segment_file.load(self.folder, name))
         if loaded:
             self.catalog.absorb(loaded)
-        # A writer deletes the bases that it has replaced, so only without one is a loss damage.
+        # A writer deletes the segments that it has replaced, so only without one is a loss damage.
         if len(loaded) < len(names) and self.claim():
             self.notice = _REPAIRED.format(self._root)
 
     def _is_written(self) -> bool:
-        bases = {layer.name for layer in self.catalog.bases}
-        return not self._unwritten and bases == set(self._head.bases)
+        large = {segment.name for segment in self.catalog.large}
+        return not self._unwritten and large == set(self._head.segments)
 
     def _save(self, pending: int) -> None:
         if self._is_written():
@@ -147,21 +149,22 @@ class PersistentIndex:
         records = self.catalog.records
         kept = {name for name in self._unwritten if name in records and records[name].lasting}
         try:
-            head = Head(self._head.generation + 1, self._save_bases(), pending)
+            head = Head(self._head.generation + 1, self._save_segments(), pending)
             with store.transaction(write=True):
-                entries = (Entry(records[name], self.catalog.version(name)) for name in kept)
+                entries = (Entry(records[name], self.catalog.content(name)) for name in kept)
                 store.write(head, entries, gone=self._unwritten - kept)
             self._head, self._pending = head, pending
             self._unwritten.clear()
         finally:
-            sealed.sweep(self.folder, base.SUFFIX, keep=self._head.bases)
+            sealed.sweep(self.folder, segment_file.SUFFIX, keep=self._head.segments)
 
-    def _save_bases(self) -> tuple[str, ...]:
-        for layer in self.catalog.bases:
-            if layer.name not in self._head.bases and layer in self.catalog.bases:
-                name = base.save(self.folder, layer)
-                self.catalog.absorb([base.load(self.folder, name)])  # a large one is now mapped
-        return tuple(layer.name for layer in self.catalog.bases)
+    def _save_segments(self) -> tuple[str, ...]:
+        for segment in self.catalog.large:
+            if segment.name not in self._head.segments and segment in self.catalog.large:
+                name = segment_file.save(self.folder, segment)
+                reloaded = segment_file.load(self.folder, name)  # mapped, if it is very large
+                self.catalog.absorb([reloaded])
+        return tuple(segment.name for segment in self.catalog.large)
 
     def _attempt(self, step: Callable[[Store], None]) -> None:
         """Runs a step on the store, or on a new one if that is damaged. Never raises."""

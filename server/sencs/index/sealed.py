@@ -16,11 +16,13 @@ import xxhash
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 
-from sencs.index.store import Damaged
-
 _ALIGNMENT = 64
 # Cutting a mapped file short kills whoever reads it, so only files too large to copy are mapped.
 _MAP_FROM = 32 << 20
+
+
+class Damaged(Exception):
+    """A file of the cache does not hold what was written to it."""
 
 
 def save(folder: Path, suffix: str, arrays: Iterable[NDArray[Any]], *notes: Any) -> str:

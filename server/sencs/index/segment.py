@@ -1,58 +1,55 @@
 """An immutable, searchable set of files. Its arrays may be mapped from disk."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sencs.arrays import Ids, Mask, Terms, Vectors
 from sencs.encoder.bundle import Manifest
-from sencs.encoder.encoded import UNIT, EncodedFile, Vectors
-from sencs.encoder.features import Terms
+from sencs.encoder.encoded import UNIT, EncodedFile
+from sencs.encoder.known import VectorTable
 from sencs.index.postings import Postings, invert
-from sencs.terms.packed import Label
+from sencs.terms.packed import FileInfo, Label
 
 _SPELLING = "S24"
 
 
-class File(NamedTuple):
-    path: str
-    language: str
-    ascii: bool
-    generated: bool
-    spellings: str
-
-
 @dataclass(frozen=True, eq=False)
 class Segment:
-    files: Sequence[File]
-    unit_starts: NDArray[np.int64]  # [files + 1]
+    """It may hold old versions of files: a mask says which of them are live."""
+
+    files: Sequence[FileInfo]
+    unit_starts: Ids  # [files + 1]
     units: NDArray[np.void]
     names: NDArray[np.uint32]  # `units["name"]`, contiguous for scanning
-    term_starts: NDArray[np.int64]  # [units + 1]
+    term_starts: Ids  # [units + 1]
     terms: Terms
-    label_starts: NDArray[np.int64]  # [units + 1]
+    label_starts: Ids  # [units + 1]
     labels: NDArray[np.uint8]
     spellings: NDArray[np.bytes_]  # sorted
     vectors: Vectors
     postings: Postings
+    is_large: bool = False  # it came of a merge, and is worth saving
+    name: str = ""  # of its file, if it has been saved
 
     @classmethod
     def build(cls, files: Sequence[EncodedFile], manifest: Manifest) -> "Segment":
         units = np.frombuffer(b"".join(file.units.tobytes() for file in files), UNIT)
         terms = np.concatenate([np.empty(0, np.uint32), *(file.terms for file in files)])
         no_vectors = np.empty((0, manifest.dimensions), np.int8)
-        spellings = set(" ".join(file.spellings for file in files).encode().split())
+        spellings = set(" ".join(file.info.spellings for file in files).encode().split())
         return cls(
-            files=[File(f.path, f.language, f.ascii, f.generated, f.spellings) for f in files],
+            files=[file.info for file in files],
             unit_starts=_starts([len(file.units) for file in files]),
             units=units,
             names=units["name"].copy(),
             term_starts=_starts(units["lengths"].sum(axis=1)),
             terms=terms,
-            label_starts=_starts(units["label"]),
+            label_starts=_starts(units["label_size"]),
             labels=np.frombuffer(b"".join(file.labels for file in files), np.uint8),
             spellings=np.array(sorted(spellings), _SPELLING),
             vectors=np.concatenate([no_vectors, *(file.vectors for file in files)]),
@@ -67,28 +64,37 @@ class Segment:
         """Each file's place in `files`, by its path."""
         return {file.path: number for number, file in enumerate(self.files)}
 
+    @cached_property
+    def vector_table(self) -> VectorTable:
+        return VectorTable(self.units["key"], self.vectors)
+
+    def find(self, path: str, digest: str) -> int | None:
+        """A file's place in `files`, if it is there in this version."""
+        number = self.numbers.get(path)
+        return number if number is not None and self.files[number].digest == digest else None
+
     def extract(self, number: int) -> EncodedFile:
         """A file as it was given to `build`."""
         start, stop = self.unit_starts[number : number + 2]
         return EncodedFile(
-            **self.files[number]._asdict(),
+            info=self.files[number],
             units=self.units[start:stop],
             terms=self.terms[self.term_starts[start] : self.term_starts[stop]],
             labels=self.labels[self.label_starts[start] : self.label_starts[stop]].tobytes(),
             vectors=self.vectors[start:stop],
         )
 
-    def per_unit(self, per_file: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    def per_unit(self, per_file: Mask) -> Mask:
         return np.repeat(per_file, np.diff(self.unit_starts))
 
-    def file_numbers(self, units: NDArray[np.int64]) -> NDArray[np.int64]:
+    def file_numbers(self, units: Ids) -> Ids:
         return self.unit_starts.searchsorted(units, side="right") - 1
 
     def label(self, unit: int) -> Label:
         start, stop = self.label_starts[unit : unit + 2]
         return Label.loads(self.labels[start:stop].tobytes())
 
-    def runs(self, terms: Terms) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def posting_bounds(self, terms: Terms) -> tuple[Ids, Ids]:
         """Where each term's postings start and stop; the two are equal for an absent term."""
         keys, starts = self.postings.keys, self.postings.starts
         return starts[keys.searchsorted(terms)], starts[keys.searchsorted(terms, side="right")]
@@ -99,5 +105,9 @@ class Segment:
         return [word.decode(errors="ignore") for word in self.spellings[start:stop].tolist()]
 
 
-def _starts(sizes: Sequence[int] | NDArray[Any]) -> NDArray[np.int64]:
+_NOT_ARRAYS = ("files", "postings", "is_large", "name")
+ARRAYS = [field.name for field in fields(Segment) if field.name not in _NOT_ARRAYS]
+
+
+def _starts(sizes: Sequence[int] | NDArray[Any]) -> Ids:
     return np.append(0, np.cumsum(sizes, dtype=np.int64))

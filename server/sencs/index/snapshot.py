@@ -14,23 +14,24 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.encoded import UNIT, Vectors
-from sencs.encoder.features import Terms, runs
+from sencs.arrays import Ids, Mask, Terms, Vectors, ranges
+from sencs.encoder.encoded import UNIT
 from sencs.index import sealed
-from sencs.index.segment import File, Segment
-from sencs.index.vectors import Block, Ids, Link, Mask, VectorSearch, contenders
-from sencs.terms.packed import Label
+from sencs.index.hnsw import Hnsw
+from sencs.index.segment import Segment
+from sencs.index.vectors import SegmentVectors, contenders, nearest
+from sencs.terms.packed import FileInfo, Label
 
 _HELD_UNITS = 200_000
 
 
 @dataclass(frozen=True)
-class Part:
+class MaskedSegment:
     segment: Segment
     root: str = ""  # the folder that its paths start from
     live: Mask | None = None  # False for a unit whose file changed or went; None if there is none
     allowed: Mask | None = None  # the live units that may be results; None if all of them
-    link: Link | None = None
+    hnsw: Hnsw | None = None  # if one spans it
 
 
 class Matches(NamedTuple):
@@ -45,38 +46,40 @@ class Rows(NamedTuple):
 
     units: NDArray[np.void]
     terms: Terms  # [units, sum of widths]: the start of each field, padded with zeros
-    files: list[File]
+    files: list[FileInfo]
     siblings: Ids  # [units, 2]: the first unit of its file, and one past the last
 
 
 class Snapshot:
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self.parts = [part for part in parts if len(part.segment)]
-        self.offsets = np.cumsum([0, *(len(part.segment) for part in self.parts)])
+    def __init__(self, segments: Sequence[MaskedSegment]) -> None:
+        self.segments = [masked for masked in segments if len(masked.segment)]
+        self.offsets = np.cumsum([0, *(len(masked.segment) for masked in self.segments)])
         self.size = int(self.offsets[-1])
         self.live_count = sum(
-            len(part.segment) if part.live is None else int(np.count_nonzero(part.live))
-            for part in self.parts
+            len(masked.segment) if masked.live is None else int(np.count_nonzero(masked.live))
+            for masked in self.segments
         )
 
-    def locate(self, unit: int) -> tuple[Part, int]:
-        """A unit's part, and its number in that part's segment."""
+    def locate(self, unit: int) -> tuple[MaskedSegment, int]:
+        """A unit's segment, and its number there."""
         number = int(self.offsets.searchsorted(unit, side="right")) - 1
-        return self.parts[number], unit - int(self.offsets[number])
+        return self.segments[number], unit - int(self.offsets[number])
 
     def label(self, unit: int) -> Label:
-        part, local = self.locate(unit)
-        return part.segment.label(local)
+        masked, local = self.locate(unit)
+        return masked.segment.label(local)
 
     def matches(self, terms: Terms) -> list[Matches]:
-        bounds = np.array([part.segment.runs(terms) for part in self.parts], np.int64)
-        return [self._matches(runs) for runs in bounds.reshape(len(self.parts), 2, len(terms)).T]
+        bounds = np.array(
+            [masked.segment.posting_bounds(terms) for masked in self.segments], np.int64
+        )
+        return [self._matches(runs) for runs in bounds.reshape(len(self.segments), 2, len(terms)).T]
 
     def most_used(self, terms: Terms) -> tuple[int, int]:
         """Of many terms, the one in most live units: how many those are, and the term."""
         most = np.zeros(len(terms), np.int64)  # counting hidden units too, which is quick
-        for part in self.parts:
-            most -= np.subtract(*part.segment.runs(terms))
+        for masked in self.segments:
+            most -= np.subtract(*masked.segment.posting_bounds(terms))
         best = 0, 0
         for place in np.argsort(-most):
             if most[place] < max(best[0], 1):
@@ -86,21 +89,23 @@ class Snapshot:
 
     def completions(self, prefix: str) -> set[str]:
         """The project's own words, unknown to the model, that start with `prefix`."""
-        return {word for part in self.parts for word in part.segment.completions(prefix)}
+        return {word for masked in self.segments for word in masked.segment.completions(prefix)}
 
     def named(self, name_hash: int) -> Ids:
-        same = [part.segment.names == name_hash for part in self.parts]
+        same = [masked.segment.names == name_hash for masked in self.segments]
         return np.flatnonzero(np.concatenate(same) & self._eligible)
 
     def shaped(self, shape: int) -> Mask:
-        return np.concatenate([part.segment.units["shape"] == shape for part in self.parts])
+        return np.concatenate([masked.segment.units["shape"] == shape for masked in self.segments])
 
     def nearest(self, vector: Vectors, count: int) -> Ids:
-        blocks = [
-            Block(part.segment.vectors, start, self._eligible[start:stop], part.link)
-            for part, (start, stop) in zip(self.parts, pairwise(self.offsets), strict=True)
+        segments = [
+            SegmentVectors(
+                it.segment.vectors, start, self._eligible[start:stop], it.hnsw, it.segment.name
+            )
+            for it, (start, stop) in zip(self.segments, pairwise(self.offsets), strict=True)
         ]
-        return self._top(*VectorSearch(blocks).near(vector, count), count)
+        return self._top(*nearest(segments, vector, count), count)
 
     def best(self, scores: NDArray[Any], count: int) -> Ids:
         """The `count` allowed units with the highest positive scores, in no order."""
@@ -110,17 +115,17 @@ class Snapshot:
     def in_source_order(self, units: Ids) -> Ids:
         """Sorts by root, path and place in the file: the order that breaks every tie."""
         places = []
-        for part, rows, local in self._by_part(units):
-            files = part.segment.files
-            numbers = part.segment.file_numbers(local).tolist()
+        for masked, rows, local in self._by_segment(units):
+            files = masked.segment.files
+            numbers = masked.segment.file_numbers(local).tolist()
             for number, unit in zip(numbers, units[rows].tolist(), strict=True):
-                places.append((part.root, files[number].path, unit))
+                places.append((masked.root, files[number].path, unit))
         return np.array([unit for _, _, unit in sorted(places)], np.int64)
 
     def vectors(self, units: Ids) -> Vectors:
-        vectors = np.empty((len(units), self.parts[0].segment.vectors.shape[1]), np.int8)
-        for part, rows, local in self._by_part(units):
-            vectors[rows] = part.segment.vectors.take(local, axis=0)
+        vectors = np.empty((len(units), self.segments[0].segment.vectors.shape[1]), np.int8)
+        for masked, rows, local in self._by_segment(units):
+            vectors[rows] = masked.segment.vectors.take(local, axis=0)
         return vectors
 
     def rows(self, units: Ids, widths: Sequence[int]) -> Rows:
@@ -128,16 +133,16 @@ class Snapshot:
         table = np.empty(len(units), UNIT)
         terms = np.zeros((len(units), sum(widths)), np.uint32)
         siblings = np.empty((len(units), 2), np.int64)
-        files: dict[int, File] = {}
+        files: dict[int, FileInfo] = {}
         most, columns = np.array(widths), np.cumsum([0, *widths[:-1]])
-        for part, rows, local in self._by_part(units):
-            segment = part.segment
+        for masked, rows, local in self._by_segment(units):
+            segment = masked.segment
             table[rows] = read = segment.units.take(local)
             lengths = read["lengths"]
             starts = segment.term_starts[local, None] + lengths.cumsum(axis=1) - lengths
             places = rows[:, None] * terms.shape[1] + columns
             counts = np.minimum(lengths, most).ravel()
-            terms.put(runs(places.ravel(), counts), segment.terms[runs(starts.ravel(), counts)])
+            terms.put(ranges(places.ravel(), counts), segment.terms[ranges(starts.ravel(), counts)])
             numbers = segment.file_numbers(local)
             offset = units[rows[0]] - local[0]
             siblings[rows] = segment.unit_starts[numbers[:, None] + (0, 1)] + offset
@@ -149,28 +154,28 @@ class Snapshot:
 
         The system maps 64 kB around each, and few are read again, so in time all would be held.
         """
-        for part in self.parts if self.size > _HELD_UNITS else ():
-            sealed.release(part.segment.terms)
-            sealed.release(part.segment.labels)
+        for masked in self.segments if self.size > _HELD_UNITS else ():
+            sealed.release(masked.segment.terms)
+            sealed.release(masked.segment.labels)
 
-    def _by_part(self, units: Ids) -> Iterator[tuple[Part, Ids, Ids]]:
+    def _by_segment(self, units: Ids) -> Iterator[tuple[MaskedSegment, Ids, Ids]]:
         numbers = self.offsets.searchsorted(units, side="right") - 1
         for number in set(numbers.tolist()):
             rows = np.flatnonzero(numbers == number)
-            yield self.parts[number], rows, units[rows] - self.offsets[number]
+            yield self.segments[number], rows, units[rows] - self.offsets[number]
 
     def _matches(self, bounds: Ids) -> Matches:
-        """Takes where one term's postings start, and where they stop, in each part."""
+        """Takes where one term's postings start, and where they stop, in each masked."""
         size = int(np.sum(bounds[1] - bounds[0]))
         found, end = Matches(np.empty(size, np.int64), np.empty(size, np.uint8)), 0
-        for part, offset, start, stop in zip(
-            self.parts, self.offsets, *bounds.tolist(), strict=False
+        for masked, offset, start, stop in zip(
+            self.segments, self.offsets, *bounds.tolist(), strict=False
         ):
             if start < stop:
-                postings = part.segment.postings
+                postings = masked.segment.postings
                 units, impacts = postings.units[start:stop], postings.impacts[start:stop]
-                if part.live is not None:
-                    live = part.live.take(units)
+                if masked.live is not None:
+                    live = masked.live.take(units)
                     units, impacts = units[live], impacts[live]
                 place = slice(end, end := end + len(units))
                 np.add(units, offset, out=found.units[place])
@@ -189,7 +194,7 @@ class Snapshot:
     @cached_property
     def _eligible(self) -> Mask:
         eligible = np.ones(self.size, np.bool_)
-        for part, offset in zip(self.parts, self.offsets, strict=False):
-            if (mask := part.live if part.allowed is None else part.allowed) is not None:
+        for masked, offset in zip(self.segments, self.offsets, strict=False):
+            if (mask := masked.live if masked.allowed is None else masked.allowed) is not None:
                 eligible[offset : offset + len(mask)] = mask
         return eligible

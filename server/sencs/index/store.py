@@ -12,8 +12,9 @@ import numpy as np
 import xxhash
 
 from sencs.encoder.encoded import UNIT, EncodedFile
-from sencs.index.catalog import Entry, Record
-from sencs.index.layer import Version
+from sencs.index.records import Entry, Record
+from sencs.index.sealed import Damaged
+from sencs.terms.packed import FileInfo
 
 _FILE = "index.sqlite"
 
@@ -32,13 +33,9 @@ COMMIT;
 _OUTSIDE_CAUSES = ("BUSY", "LOCKED", "PROTOCOL", "FULL", "READONLY", "CANTOPEN", "IOERR", "PERM")
 
 
-class Damaged(Exception):
-    """A file of the cache does not hold what was written to it."""
-
-
 class Head(NamedTuple):
     generation: int = 0  # raised by every write
-    bases: tuple[str, ...] = ()
+    segments: tuple[str, ...] = ()  # the names of the saved segments
     pending: int = 0  # files that the last writer had still to read
 
 
@@ -82,16 +79,13 @@ class Store:
         rows = self._db.execute("SELECT value FROM records WHERE generation > ?", (after,))
         return [Record(*_unseal(value)) for (value,) in rows]
 
-    def version(self, record: Record) -> Version:
+    def content(self, record: Record) -> EncodedFile:
         query = "SELECT value FROM contents WHERE name = ?"
         (value,) = self._db.execute(query, (os.fsencode(record.name),)).fetchone() or (None,)
-        digest, fields, shape = _unseal(value)
-        if (digest, fields["path"]) != (record.digest, record.name):
+        file = _unpack(value)
+        if (file.info.digest, file.info.path) != (record.digest, record.name):
             raise Damaged
-        fields["units"] = np.frombuffer(fields["units"], UNIT)
-        fields["terms"] = np.frombuffer(fields["terms"], np.uint32)
-        fields["vectors"] = np.frombuffer(fields["vectors"], np.int8).reshape(shape)
-        return Version(digest, EncodedFile(**fields))
+        return file
 
     def write(self, head: Head, entries: Iterable[Entry], gone: Iterable[str]) -> None:
         run = self._db.execute
@@ -99,17 +93,15 @@ class Store:
         for name in map(os.fsencode, gone):
             run("DELETE FROM records WHERE name = ?", (name,))
             run("DELETE FROM contents WHERE name = ?", (name,))
-        for record, version in entries:
+        for record, file in entries:
             name = os.fsencode(record.name)
             row = (name, head.generation, _seal(tuple(record)))
             run("REPLACE INTO records VALUES (?, ?, ?)", row)
             stored = run("SELECT digest FROM contents WHERE name = ?", (name,)).fetchone()
-            if version is None:
+            if file is None:
                 run("DELETE FROM contents WHERE name = ?", (name,))
-            elif stored != (version.digest,):
-                run(
-                    "REPLACE INTO contents VALUES (?, ?, ?)", (name, version.digest, _pack(version))
-                )
+            elif stored != (record.digest,):
+                run("REPLACE INTO contents VALUES (?, ?, ?)", (name, record.digest, _pack(file)))
 
     def close(self) -> None:
         self._db.close()
@@ -145,12 +137,20 @@ def _translated() -> Iterator[None]:
         raise Damaged from error
 
 
-def _pack(version: Version) -> bytes:
-    fields = {
-        key: value.tobytes() if isinstance(value, np.ndarray) else value
-        for key, value in vars(version.file).items()
-    }
-    return _seal((version.digest, fields, version.file.vectors.shape))
+def _pack(file: EncodedFile) -> bytes:
+    arrays = file.units.tobytes(), file.terms.tobytes(), file.vectors.tobytes()
+    return _seal((tuple(file.info), file.labels, *arrays, file.vectors.shape))
+
+
+def _unpack(value: object) -> EncodedFile:
+    info, labels, units, terms, vectors, shape = _unseal(value)
+    return EncodedFile(
+        info=FileInfo(*info),
+        units=np.frombuffer(units, UNIT),
+        terms=np.frombuffer(terms, np.uint32),
+        labels=labels,
+        vectors=np.frombuffer(vectors, np.int8).reshape(shape),
+    )
 
 
 def _seal(value: Any) -> bytes:

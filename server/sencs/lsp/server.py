@@ -23,7 +23,7 @@ from pygls.protocol import (
 )
 
 from sencs import __version__
-from sencs.engine import EngineError
+from sencs.errors import EngineError
 from sencs.lsp.params import ParamError, path_of
 from sencs.lsp.positions import Encoding
 from sencs.lsp.progress import report_status

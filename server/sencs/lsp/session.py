@@ -4,13 +4,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sencs.engine import Engine, EngineError
+from sencs.engine import Engine
+from sencs.errors import EngineError
 from sencs.excerpts import source_lines
 from sencs.lsp import params
 from sencs.lsp.positions import Encoding
 from sencs.lsp.shapes import Json, answer_json
-from sencs.narrowing import narrow
 from sencs.results import Answer
+from sencs.search.narrowing import narrow
 
 
 class Session:

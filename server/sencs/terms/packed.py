@@ -29,15 +29,33 @@ class SourceFile(NamedTuple):
     units: list[Unit]
     ascii: bool = True
     generated: bool = False
+    digest: str = ""
 
 
-class PackedFile(NamedTuple):
+class FileInfo(NamedTuple):
+    """What the index knows of a file, apart from its units."""
+
     path: str
     language: str
+    digest: str  # of the text, and of how it was read
     ascii: bool
     generated: bool
     spellings: str  # the words of its names that the vocabulary lacks, spaced
-    facts: "array[int]"  # for each unit: its name's hash, kind, range, selection and label's size
+
+
+class Columns(NamedTuple):
+    """Numbers about a file's units: one array of uint32 for each field of the index's table."""
+
+    name: "array[int]"  # the `name_hash`
+    kind: "array[int]"  # a place in KINDS
+    range: "array[int]"  # a `Span` for each unit
+    selection: "array[int]"
+    label_size: "array[int]"  # in bytes
+
+
+class PackedFile(NamedTuple):
+    info: FileInfo
+    columns: Columns
     labels: bytes
     fields: "Packed"  # unit after unit, field after field
     sequences: "Packed"
@@ -71,34 +89,30 @@ _BETWEEN = b"\xff"  # the parts of a label; it is never in UTF-8
 
 
 def pack_file(file: SourceFile, lexicon: Lexicon) -> PackedFile:
-    pack = lexicon.pack
+    pack, units = lexicon.pack, file.units
     *folders, base = _utf8(file.path).split(b"/")
     stem = pack(base.rpartition(b".")[0] or base)
     folder = pack(b" ".join([*folders[::-1], file.language.encode()]))
-    facts: list[int] = []
     fields: list[bytes] = []
     labels, sequences = [], []
-    for unit in file.units:
+    for unit in units:
         texts = unit.name, unit.container or "", unit.signature, unit.summary
         name, container, _, summary = parts = list(map(_utf8, texts))
-        labels.append(label := _BETWEEN.join(parts))
-        facts += name_hash(unit.name), KINDS.index(unit.kind), *unit.range, *unit.selection
-        facts.append(len(label))
+        labels.append(_BETWEEN.join(parts))
         fields += pack(name), container and pack(container), stem, folder
         fields += summary and pack(summary), unit.doc and pack(unit.doc), pack(unit.code)
         sequences.append(unit.sequence and lexicon.pack_sequence(unit.sequence))
-    names = _utf8(" ".join([unit.name for unit in file.units]))
-    return PackedFile(
-        file.path,
-        file.language,
-        file.ascii,
-        file.generated,
-        spellings=" ".join(sorted(lexicon.rare_words(names))),
-        facts=array("I", facts),
-        labels=b"".join(labels),
-        fields=Packed.of(fields),
-        sequences=Packed.of(sequences),
+    columns = Columns(
+        name=array("I", [name_hash(unit.name) for unit in units]),
+        kind=array("I", [KINDS.index(unit.kind) for unit in units]),
+        range=array("I", [number for unit in units for number in unit.range]),
+        selection=array("I", [number for unit in units for number in unit.selection]),
+        label_size=array("I", map(len, labels)),
     )
+    names = _utf8(" ".join([unit.name for unit in units]))
+    spellings = " ".join(sorted(lexicon.rare_words(names)))
+    info = FileInfo(file.path, file.language, file.digest, file.ascii, file.generated, spellings)
+    return PackedFile(info, columns, b"".join(labels), Packed.of(fields), Packed.of(sequences))
 
 
 def name_hash(name: str) -> int:

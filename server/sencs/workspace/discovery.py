@@ -13,6 +13,7 @@ from contextlib import suppress
 from itertools import filterfalse
 from pathlib import Path
 
+from sencs.errors import EngineError
 from sencs.workspace import git
 from sencs.workspace.rules import GITIGNORE, SENCSIGNORE, Rules, parent
 
@@ -23,7 +24,7 @@ _FOREIGN_NAMES = {".git", ".hg", ".svn", "node_modules", "site-packages", "__pyc
 _FOREIGN_MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
 
 
-class RootError(Exception):
+class RootError(EngineError):
     """A folder cannot be indexed, for the reason given."""
 
 

@@ -1,7 +1,4 @@
-"""How the engine reports what it cannot do."""
-
-from sencs.encoder import BundleError
-from sencs.workspace.discovery import RootError
+"""The errors that a person can put right."""
 
 
 class EngineError(Exception):
@@ -9,6 +6,7 @@ class EngineError(Exception):
 
 
 def describe(error: Exception) -> str:
-    if isinstance(error, EngineError | BundleError | RootError):
+    """One line for any error, expected or not."""
+    if isinstance(error, EngineError):
         return str(error)
     return " ".join(f"{type(error).__name__}: {error}".split())

@@ -5,19 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.encoded import VECTOR_SCALE, Vectors
+from sencs.arrays import Ids, Scores, Vectors
+from sencs.encoder.encoded import VECTOR_SCALE
 from sencs.index.postings import FULL_IMPACT
 from sencs.index.snapshot import Matches, Rows, Snapshot
-from sencs.index.vectors import Ids
-from sencs.ranking.query import Query, rarity
+from sencs.search.query import Query, rarity
 from sencs.terms.packed import KINDS, Field, name_hash
 from sencs.terms.words import name_key
 
 CANDIDATES = 100
 WIDTHS = (8, 4, 4, 4, 20, 24, 176)  # how many terms of each `Field` the second stage reads
 _LEXICAL_WEIGHT = 0.35  # beside a cosine
-
-Scores = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

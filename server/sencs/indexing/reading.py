@@ -6,9 +6,9 @@ from pathlib import Path
 import xxhash
 
 from sencs.analysis import Language, Memo, authored, detect
-from sencs.engine.errors import EngineError
-from sencs.index.catalog import Record
-from sencs.worker import Job
+from sencs.errors import EngineError
+from sencs.index.records import Record
+from sencs.indexing.worker import Job
 from sencs.workspace import source
 from sencs.workspace.source import Fingerprint, Unusable
 
@@ -41,7 +41,7 @@ def read(root: Path, name: str, fingerprint: Fingerprint) -> tuple[Record, Job |
         return record._replace(skipped=_reason(error), lasting=isinstance(error, Unusable)), None
     if job is None:
         return record, None
-    return record._replace(digest=digest(text), degraded=_shortfall(job.language, replaced)), job
+    return record._replace(digest=job.digest, degraded=_shortfall(job.language, replaced)), job
 
 
 def job_for(name: str, text: str) -> Job | None:
@@ -51,7 +51,7 @@ def job_for(name: str, text: str) -> Job | None:
     if (language := detect(name, text[:_HEAD])) is None:
         return None
     source.check_text(authored(text, language))
-    return Job(name, text, language, source.is_generated(text))
+    return Job(name, text, language, source.is_generated(text), digest(text))
 
 
 @lru_cache(100)

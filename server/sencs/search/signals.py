@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.features import Terms, Words, sorted_uses
+from sencs.arrays import Scores, Terms, Words, sort_terms
 from sencs.index.postings import FULL_IMPACT
 from sencs.index.snapshot import Rows
-from sencs.ranking.candidates import Candidates, Scores, field_terms
-from sencs.ranking.query import Query
-from sencs.ranking.traits import asked_traits, path_traits
+from sencs.search.query import Query
+from sencs.search.retrieve import Candidates, field_terms
+from sencs.search.traits import asked_traits, path_traits
 from sencs.terms.lexicon import RARE, Lexicon
 from sencs.terms.packed import KINDS, Field, name_hash
 
@@ -140,7 +140,7 @@ def query_traits(query: Query) -> Scores:
 def _numbered(terms: Terms) -> tuple[Terms, NDArray[np.int32]]:
     """The distinct terms, sorted and from 0, and the place of each term among them."""
     cells = np.flatnonzero(terms != 0)
-    used, order = sorted_uses(terms.take(cells))
+    used, order = sort_terms(terms.take(cells))
     ordered = np.append(np.uint32(0), used)
     new = ordered[1:] != ordered[:-1]
     places = np.zeros(terms.shape, np.int32)

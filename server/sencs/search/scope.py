@@ -8,13 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sencs.analysis import LANGUAGES
-from sencs.engine.buffers import Draft
-from sencs.engine.root import Root
+from sencs.arrays import Mask
 from sencs.index.catalog import View
-from sencs.index.layer import Layer
 from sencs.index.segment import Segment
-from sencs.index.snapshot import Part, Snapshot
-from sencs.index.vectors import Mask
+from sencs.index.snapshot import MaskedSegment, Snapshot
+from sencs.indexing.buffers import Draft
+from sencs.indexing.root import Root
 from sencs.results import Filters
 from sencs.terms.packed import KINDS
 from sencs.workspace.rules import glob_filter
@@ -31,25 +30,26 @@ def snapshot(views: Mapping[Root, View], drafts: Sequence[Draft], filters: Filte
     parts = []
     for root, view in views.items():
         own = [draft for draft in drafts if draft.root is root]
-        for layer, files in view.live.items():
-            numbers = layer.segment.numbers
+        for segment, files in view.live.items():
+            numbers = segment.numbers
             files = files.copy()
             files[[numbers[draft.name] for draft in own if draft.name in numbers]] = False
             if files.any():
-                parts.append(_part(root, layer, files, filters))
+                parts.append(_part(root, segment, files, filters))
         parts += [
-            _part(root, d.layer, np.ones(len(d.layer.digests), np.bool_), filters) for d in own
+            _part(root, d.segment, np.ones(len(d.segment.files), np.bool_), filters) for d in own
         ]
     return Snapshot(parts)
 
 
-def _part(root: Root, layer: Layer, files: Mask, filters: Filters) -> Part:
-    segment = layer.segment
+def _part(root: Root, segment: Segment, files: Mask, filters: Filters) -> MaskedSegment:
     live = _mask(segment, files.tobytes(), lambda: segment.per_unit(files))
     allowed = _mask(segment, filters, lambda: _allowed(segment, root.real, filters))
     if allowed is not None and live is not None:
         allowed = allowed & live
-    return Part(segment, str(root.path), live, allowed, root.linker.link(layer))
+    return MaskedSegment(
+        segment, str(root.path), live, allowed, root.hnsw_builder.spanning(segment)
+    )
 
 
 def _mask(segment: Segment, key: object, make: Callable[[], Mask]) -> Mask | None:

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sencs.encoder.bundle import Bundle
-from sencs.engine import memory
-from sencs.engine.errors import describe
-from sencs.engine.indexer import Indexer
-from sencs.engine.linker import Linker
-from sencs.engine.pool import Pool
-from sencs.engine.reading import is_candidate
+from sencs.errors import describe
 from sencs.index.catalog import View
 from sencs.index.persistent import PersistentIndex
+from sencs.indexing import memory
+from sencs.indexing.hnsw_builder import HnswBuilder
+from sencs.indexing.pool import Pool
+from sencs.indexing.reading import is_candidate
+from sencs.indexing.sync import Indexer
 from sencs.workspace import discovery
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Root:
         if not os.access(self._index.folder, os.F_OK):
             pool.prepare()
         self._indexer = Indexer(self.real, self._index, pool, self._stop, self._progress)
-        self.linker = Linker(self._index.folder, pool, self._stop)
+        self.hnsw_builder = HnswBuilder(self._index.folder, pool, self._stop)
         self._counts = cache(partial(discovery.counts, self.real))
         self._scan_seconds = 0.0
         self._wake = threading.Condition()
@@ -80,7 +80,7 @@ class Root:
         said = (
             error,
             index.problem,
-            self.linker.problem,
+            self.hnsw_builder.problem,
             watcher and watcher.problem,
             index.notice,
         )
@@ -111,7 +111,7 @@ class Root:
 
     def join(self) -> None:
         self._thread.join()
-        self.linker.join()
+        self.hnsw_builder.join()
 
     def _hint(self, names: set[str] | None) -> None:
         with self._wake:
@@ -124,12 +124,12 @@ class Root:
             try:
                 self._look(self._current)
                 self._finish(None)
-                if not self._index.is_tidy:
-                    self._index.tidy()
+                if not self._index.is_compact:
+                    self._index.compact()
                     self._on_change()
                     memory.give_back()
                 if self._watch:  # for one search, a scan is quicker than opening a graph
-                    self.linker.follow(self.view)
+                    self.hnsw_builder.follow(self.view)
             except Exception as error:  # whatever it is, status must tell of it
                 self._finish(error.with_traceback(None))
             finally:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 
-from sencs.engine import reading
-from sencs.engine.backlog import Backlog, Files
-from sencs.engine.pool import Pool, parse
-from sencs.index.catalog import Entry
-from sencs.index.layer import Version
 from sencs.index.persistent import PersistentIndex
-from sencs.worker import Failure
+from sencs.index.records import Entry
+from sencs.indexing import reading
+from sencs.indexing.backlog import Backlog, Files
+from sencs.indexing.pool import Pool, parse
+from sencs.indexing.worker import Failure
 from sencs.workspace.source import Fingerprint, fingerprint, may_match
 
 _BATCHES_A_WORKER = 10  # enough to keep it busy while a base is written
@@ -44,7 +43,7 @@ class Indexer:
     def check(self, names: Iterable[str]) -> None:
         """Makes the records of these files true, and of any that other processes have written."""
         stale = self._stale({*names, *self._index.catch_up()})
-        while (stale or not self._index.is_tidy) and not self._stop.is_set():
+        while (stale or not self._index.is_compact) and not self._stop.is_set():
             self._await_turn(stale)
             self._update(stale)
             if not (stale := self._stale(self._index.catch_up())):
@@ -128,5 +127,5 @@ class Indexer:
                 failed = record._replace(skipped=outcome.reason, lasting=outcome.lasting)
                 entries.append(Entry(failed))
             else:
-                entries.append(Entry(record, Version(record.digest, outcome)))
+                entries.append(Entry(record, outcome))
         return entries

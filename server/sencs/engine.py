@@ -10,18 +10,18 @@ from typing import NamedTuple, Self
 
 from sencs.analysis import Span
 from sencs.encoder import BundleError, Encoder
-from sencs.encoder.encoded import Vectors
-from sencs.engine import answers, memory, scope
-from sencs.engine.buffers import Buffers
-from sencs.engine.errors import EngineError, describe
-from sencs.engine.pool import Pool
-from sencs.engine.reading import read_source
-from sencs.engine.root import Root
+from sencs.encoder.known import VectorTable
+from sencs.errors import EngineError, describe
 from sencs.index import cache
-from sencs.index.layer import known_vectors
 from sencs.index.snapshot import Snapshot
-from sencs.ranking import Ranker
+from sencs.indexing import memory
+from sencs.indexing.buffers import Buffers
+from sencs.indexing.pool import Pool
+from sencs.indexing.reading import read_source
+from sencs.indexing.root import Root
 from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH, Answer, Filters, Status
+from sencs.search import places, scope
+from sencs.search.score import Ranker
 from sencs.workspace.discovery import distinct_roots
 
 _NO_FILTERS = Filters()
@@ -135,7 +135,7 @@ class Engine:
             raise EngineError(f"the query is longer than {MAX_QUERY_LENGTH:,} characters")
         with self._searching(limit, filters) as (ranker, snapshot, complete):
             hits = ranker.search(snapshot, query, limit, explain=explain)
-            return Answer([answers.result(snapshot, hit) for hit in hits], complete)
+            return Answer([places.result(snapshot, hit) for hit in hits], complete)
 
     def similar(self, path: Path, line: int, column: int | None = None, limit: int = 20) -> Answer:
         """The units most like the innermost one at a place. Lines and columns count from 0."""
@@ -143,10 +143,10 @@ class Engine:
             units: dict[int, Span] = {}
             for root in self._roots:
                 if name := root.name_of(path.resolve()):
-                    units |= answers.units_of(snapshot, root.path, name)
-            if (unit := answers.innermost(units, line, column)) is not None:
+                    units |= places.units_of(snapshot, root.path, name)
+            if (unit := places.innermost(units, line, column)) is not None:
                 hits = ranker.similar(snapshot, unit, limit)
-                return Answer([answers.result(snapshot, hit) for hit in hits], complete)
+                return Answer([places.result(snapshot, hit) for hit in hits], complete)
             if not complete:
                 return Answer([], complete)
             problem = f"has no code at line {line + 1}" if units else "has no code in the index"
@@ -211,7 +211,7 @@ class Engine:
         if self._model is None or self._error or (self._roots and not views):
             raise EngineError(self.status().message)
         try:
-            drafts = self._buffers.drafts(views, self._model.encoder, self._known)
+            drafts = self._buffers.drafts(views, self._model.encoder, self._known())
             snapshot = scope.snapshot(views, drafts, filters)
             yield self._model.ranker, snapshot, complete
             snapshot.release()
@@ -220,8 +220,8 @@ class Engine:
             self._report()
             raise EngineError(self._error) from error
 
-    def _known(self, keys: list[int]) -> dict[int, Vectors]:
+    def _known(self) -> list[VectorTable]:
         tables = self._buffers.vectors()
         for view in (root.view for root in self._roots):
-            tables += [*view.retired, *(layer.vectors for layer in view.live)]
-        return known_vectors(tables, keys)
+            tables += view.vector_tables()
+        return tables

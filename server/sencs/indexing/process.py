@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from sencs.encoder.bundle import Bundle
-from sencs.engine.errors import EngineError
-from sencs.worker import ALIVE, Channel, Failure, Request
+from sencs.errors import EngineError
+from sencs.indexing.worker import ALIVE, Channel, Failure, Request
 
 _START_ATTEMPTS = 3
 
@@ -38,7 +38,7 @@ class Worker:
             self._check_open()
             # Not multiprocessing: its children import from the current folder, the user's project.
             self._process = self._process or subprocess.Popen(
-                [sys.executable, "-P", "-c", "from sencs.worker import serve; serve()"],
+                [sys.executable, "-P", "-c", "from sencs.indexing.worker import serve; serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

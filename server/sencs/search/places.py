@@ -6,8 +6,8 @@ import numpy as np
 
 from sencs.analysis import Span
 from sencs.index.snapshot import Snapshot
-from sencs.ranking import Hit
 from sencs.results import Result
+from sencs.search.score import Hit
 from sencs.terms.packed import KINDS
 
 
@@ -34,7 +34,7 @@ def result(snapshot: Snapshot, hit: Hit) -> Result:
 
 def units_of(snapshot: Snapshot, root: Path, name: str) -> dict[int, Span]:
     """The live units of one file."""
-    for part, offset in zip(snapshot.parts, snapshot.offsets.tolist(), strict=False):
+    for part, offset in zip(snapshot.segments, snapshot.offsets.tolist(), strict=False):
         if part.root == str(root) and (number := part.segment.numbers.get(name)) is not None:
             start, stop = part.segment.unit_starts[number : number + 2].tolist()
             if start < stop and (part.live is None or part.live[start]):

@@ -7,14 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from sencs import worker
 from sencs.analysis import Reparse
 from sencs.encoder import EncodedFile, Encoder
-from sencs.encoder.encoder import Known
-from sencs.engine import reading
-from sencs.engine.root import Root
+from sencs.encoder.known import VectorTable
 from sencs.index.catalog import View
-from sencs.index.layer import Layer, VectorTable, Version
+from sencs.index.segment import Segment
+from sencs.indexing import reading, worker
+from sencs.indexing.root import Root
 from sencs.workspace.source import Unusable
 
 
@@ -23,13 +22,13 @@ class Draft(NamedTuple):
 
     root: Root
     name: str
-    layer: Layer
+    segment: Segment
 
 
 @dataclass
 class _Buffer:
     text: str
-    layers: dict[str, Layer] = field(default_factory=dict)  # by its name in a root
+    segments: dict[str, Segment] = field(default_factory=dict)  # by its name in a root
 
     @cached_property
     def digest(self) -> str:
@@ -59,7 +58,7 @@ class Buffers:
         with self._encoding:
             self._vectors.clear()
             for buffer in list(self._open.values()):
-                buffer.layers.clear()
+                buffer.segments.clear()
 
     def text(self, path: Path) -> str | None:
         buffer = self._open.get(path)
@@ -68,16 +67,17 @@ class Buffers:
     def vectors(self) -> list[VectorTable]:
         return list(self._vectors.values())
 
-    def drafts(self, views: Mapping[Root, View], encoder: Encoder, known: Known) -> list[Draft]:
+    def drafts(
+        self, views: Mapping[Root, View], encoder: Encoder, known: list[VectorTable]
+    ) -> list[Draft]:
         drafts = []
         with self._encoding:
             for path, buffer, root, name in self._unindexed(views):
-                if name not in buffer.layers:
+                if name not in buffer.segments:
                     files = self._encode(name, buffer.text, encoder, known)
-                    versions = [Version(buffer.digest, file) for file in files]
-                    buffer.layers[name] = Layer.build(versions, encoder.bundle.manifest)
-                    self._vectors[path] = buffer.layers[name].vectors
-                drafts.append(Draft(root, name, buffer.layers[name]))
+                    buffer.segments[name] = Segment.build(files, encoder.bundle.manifest)
+                    self._vectors[path] = buffer.segments[name].vector_table
+                drafts.append(Draft(root, name, buffer.segments[name]))
         return drafts
 
     def _unindexed(self, views: Mapping[Root, View]) -> Iterator[tuple[Path, _Buffer, Root, str]]:
@@ -88,7 +88,9 @@ class Buffers:
                 if name and not view.holds(name, buffer.digest) and not root.breaks_grammar(name):
                     yield path, buffer, root, name
 
-    def _encode(self, name: str, text: str, encoder: Encoder, known: Known) -> list[EncodedFile]:
+    def _encode(
+        self, name: str, text: str, encoder: Encoder, known: list[VectorTable]
+    ) -> list[EncodedFile]:
         """Nothing, if the same text on disk would be skipped."""
         try:
             job = reading.job_for(name, text)

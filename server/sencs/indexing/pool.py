@@ -3,18 +3,18 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, LifoQueue
 
 from sencs.encoder import EncodedFile, Encoder
-from sencs.encoder.encoder import Known
-from sencs.engine.errors import EngineError
-from sencs.engine.process import Died, Worker
-from sencs.engine.reading import memo_of
-from sencs.worker import Failure, Job, Linking, Parsed
+from sencs.encoder.known import VectorTable
+from sencs.errors import EngineError
+from sencs.indexing.process import Died, Worker
+from sencs.indexing.reading import memo_of
+from sencs.indexing.worker import Failure, Job, Linking, Parsed
 
 _MOST_WORKERS = 8
 _LINGER_SECONDS = 3
@@ -24,7 +24,9 @@ _KILLED = -9  # by a person, or for want of memory: not the file's fault
 class Pool:
     """There are more `threads` than workers, so that no worker waits for the model."""
 
-    def __init__(self, encoder: Encoder, known: Known, most: int | None) -> None:
+    def __init__(
+        self, encoder: Encoder, known: Callable[[], list[VectorTable]], most: int | None
+    ) -> None:
         self.size = max(1, min(_cores(), most or _MOST_WORKERS))
         self.threads = ThreadPoolExecutor(self.size + (self.size + 1) // 2, "sencs-pool")
         self._encoder = encoder
@@ -56,7 +58,7 @@ class Pool:
 
     def encode(self, parsed: Sequence[Parsed]) -> list[EncodedFile | Failure]:
         files = [file for file in parsed if not isinstance(file, Failure)]
-        encoded = iter(self._encoder.encode_packed(files, self._known) if files else ())
+        encoded = iter(self._encoder.encode_packed(files, self._known()))
         return [file if isinstance(file, Failure) else next(encoded) for file in parsed]
 
     def link(self, folder: Path, bases: Sequence[str]) -> None:

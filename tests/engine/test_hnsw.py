@@ -5,8 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from sencs.engine import Engine, linker
-from sencs.index import catalog, hnsw, persistent, sealed, snapshot, vectors
+from sencs.engine import Engine
+from sencs.index import catalog, hnsw, sealed, snapshot, vectors
+from sencs.indexing import hnsw_builder
 from sencs.results import Filters
 from tests.engine.project import QUERIES, fresh, function, module
 from tests.lsp.client import PATIENCE, write
@@ -15,13 +16,12 @@ from tests.lsp.client import PATIENCE, write
 @pytest.fixture(autouse=True)
 def large_project(root, monkeypatch):
     write(root, {f"part{n % 5}/file{n}.py": module(n, functions=20) for n in range(60)})
-    monkeypatch.setattr(linker, "SCANNED_UNITS", 300)
+    monkeypatch.setattr(hnsw_builder, "SCANNED_UNITS", 300)
     monkeypatch.setattr(snapshot, "_HELD_UNITS", 300)
     monkeypatch.setattr(sealed, "_MAP_FROM", 1)
     monkeypatch.setattr(vectors, "_BREADTH", 100)
-    monkeypatch.setattr(catalog, "_DELTA_UNITS", 100)
-    monkeypatch.setattr(catalog, "BASE_UNITS", 400)
-    monkeypatch.setattr(persistent, "BASE_UNITS", 400)
+    monkeypatch.setattr(catalog, "_LARGE_UNITS", 100)
+    monkeypatch.setattr(catalog, "_FULL_UNITS", 400)
 
 
 @pytest.fixture

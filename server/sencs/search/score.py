@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sencs.arrays import Scores
 from sencs.encoder import Encoder
 from sencs.encoder.session import Session
 from sencs.index.snapshot import Snapshot
-from sencs.ranking.candidates import CANDIDATES, Candidates, Scores, first_stage
-from sencs.ranking.query import Query, read_query
-from sencs.ranking.signals import REASONS, pairing, query_traits, signals
-from sencs.ranking.similar import most_similar
+from sencs.search.query import Query, read_query
+from sencs.search.retrieve import CANDIDATES, Candidates, first_stage
+from sencs.search.signals import REASONS, pairing, query_traits, signals
+from sencs.search.similar import most_similar
 
 GUESSES = 3  # all that a query gets if nothing answers it well
 _EXACT_NAME = 100.0  # above anything that the learned signals add up to

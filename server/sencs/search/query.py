@@ -7,9 +7,8 @@ from string import ascii_lowercase
 import numpy as np
 from numpy.typing import NDArray
 
+from sencs.arrays import Terms, Vectors
 from sencs.encoder import Encoder
-from sencs.encoder.encoded import Vectors
-from sencs.encoder.features import Terms
 from sencs.index.snapshot import Matches, Snapshot
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.words import split

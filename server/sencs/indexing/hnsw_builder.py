@@ -4,20 +4,19 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from sencs.engine.errors import describe
-from sencs.engine.pool import Pool
+from sencs.errors import describe
 from sencs.index import hnsw, sealed
 from sencs.index.catalog import View
 from sencs.index.hnsw import Hnsw
-from sencs.index.layer import Layer
-from sencs.index.store import Damaged
-from sencs.index.vectors import Link
+from sencs.index.sealed import Damaged
+from sencs.index.segment import Segment
+from sencs.indexing.pool import Pool
 
 SCANNED_UNITS = 200_000  # the most that are left to an exact scan
 _WAIT_SECONDS = 1
 
 
-class Linker:
+class HnswBuilder:
     """Works in a thread of its own. Until it is done, and if it fails, searches scan."""
 
     def __init__(self, folder: Path, pool: Pool, stop: threading.Event) -> None:
@@ -29,14 +28,12 @@ class Linker:
         self._tried: dict[str, int] = {}
         self._thread: threading.Thread | None = None
 
-    def link(self, layer: Layer) -> Link | None:
+    def spanning(self, segment: Segment) -> Hnsw | None:
         graph = self._graph
-        return (
-            Link(graph, graph.starts[layer.name]) if graph and layer.name in graph.starts else None
-        )
+        return graph if graph and segment.name in graph.starts else None
 
     def follow(self, view: View) -> None:
-        bases = {layer.name: len(layer.segment) for layer in view.live if layer.name}
+        bases = {segment.name: len(segment) for segment in view.live if segment.name}
         if bases == self._tried or (self._thread and self._thread.is_alive()):
             return
         self._tried = bases

@@ -30,6 +30,7 @@ class Job(NamedTuple):
     text: str
     language: Language
     generated: bool
+    digest: str
     memo: Memo | None = None  # of the last version of the file; parsing brings it up to date
 
 
@@ -67,7 +68,8 @@ def parse(job: Job, lexicon: Lexicon, reparse: Reparse | None = None) -> Parsed:
         units = analyse(job.text, job.name, job.language, job.memo, reparse)
     except Exception as error:  # one odd file, or one missing grammar, never stops the rest
         return Failure(f"cannot be parsed as {job.language.name}: {error!r}")
-    file = SourceFile(job.name, job.language.name, units, job.text.isascii(), job.generated)
+    ascii = job.text.isascii()
+    file = SourceFile(job.name, job.language.name, units, ascii, job.generated, job.digest)
     return pack_file(file, lexicon)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sencs.index.snapshot import Snapshot
-from sencs.ranking.candidates import CANDIDATES, bm25, cosines
+from sencs.search.retrieve import CANDIDATES, bm25, cosines
 from sencs.terms.packed import Field
 
 _CODE_ONLY = [300 * (field == Field.CODE) for field in Field]

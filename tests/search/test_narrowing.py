@@ -1,8 +1,8 @@
 import pytest
 
 from sencs.analysis import LANGUAGES
-from sencs.narrowing import narrow
 from sencs.results import Filters
+from sencs.search.narrowing import narrow
 
 
 @pytest.mark.parametrize(

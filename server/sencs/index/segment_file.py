@@ -1,0 +1,27 @@
+"""A large segment, saved as one sealed file."""
+
+from pathlib import Path
+
+from sencs.index import sealed
+from sencs.index.postings import Postings
+from sencs.index.segment import ARRAYS, Segment
+from sencs.terms.packed import FileInfo
+
+SUFFIX = ".segment"
+
+
+def save(folder: Path, segment: Segment) -> str:
+    """Returns the name to load it by."""
+    arrays = [*(getattr(segment, name) for name in ARRAYS), *segment.postings]
+    return sealed.save(folder, SUFFIX, arrays, list(map(tuple, segment.files)))
+
+
+def load(folder: Path, name: str) -> Segment:
+    arrays, (files,) = sealed.load(folder / f"{name}{SUFFIX}")
+    return Segment(
+        files=list(map(FileInfo._make, files)),
+        postings=Postings._make(arrays[len(ARRAYS) :]),
+        is_large=True,
+        name=name,
+        **dict(zip(ARRAYS, arrays, strict=False)),
+    )

@@ -1,0 +1,1 @@
+"""The second pipeline, from a query to results. `pipeline` is the place to start."""
