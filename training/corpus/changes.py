@@ -13,7 +13,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import NamedTuple
 
-from sencs.ranking.traits import path_traits
+from sencs.search.traits import path_traits
 from training.corpus.applications import (
     Application,
     LocatedQuery,
