@@ -13,14 +13,14 @@ from pathlib import Path
 from benchmarks.client import Daemon, Json
 from benchmarks.quality import Place, Query, place_of
 
-# Semble has an environment of its own, so it runs as a script. With every content type,
-# it also reads docs and configuration, where some answers are.
+# Semble has an environment of its own, so it runs as a script. It keeps its default of
+# reading only code: it scores lower overall when it also reads docs and configuration.
 _SEMBLE = """
 import json, sys
-from semble import ContentType, SembleIndex
+from semble import SembleIndex
 from semble.cache import save_index_to_cache
 root, model, limit = sys.argv[1:]
-index = SembleIndex.from_path(root, content=list(ContentType), model_path=model)
+index = SembleIndex.from_path(root, model_path=model)
 save_index_to_cache(index, root)
 for query in json.load(sys.stdin):
     chunks = [result.chunk for result in index.search(query, top_k=int(limit))]
