@@ -37,7 +37,7 @@ def corpus():
     for path in paths:
         if (language := detect(path.name)) and path.is_file() and path.stat().st_size < 30_000:
             by_language.setdefault(language, []).append(path)
-    return [paths for language, paths in by_language.items() if language.parsed or language.prose]
+    return [paths for row, paths in by_language.items() if row.parsed or row.scan or row.prose]
 
 
 def mutate(text, rng):
@@ -67,7 +67,7 @@ def check(text, name, language):
         assert unit.name
         assert not re.search("[\r\n]", unit.name + unit.signature + unit.summary)
         (unit.code + unit.doc + unit.sequence).decode()
-    if function := next((unit for unit in units if unit.kind in ("function", "method")), None):
+    if function := next((unit for unit in units if unit.sequence), None):
         graph = graph_at(text, name, language, function.selection.line)
         assert all(max(edge[:2]) < len(graph.nodes) for edge in graph.edges)
     return units

@@ -7,7 +7,7 @@ from tests.analysis.check import units_of
 @pytest.mark.parametrize(
     ("name", "language", "prose"),
     [
-        ("lib/shop.ex", "elixir", False),
+        ("lib/shop.cr", "crystal", False),
         ("CMakeLists.txt", "cmake", False),
         ("Dockerfile.dev", "dockerfile", False),
         ("README.md", "markdown", True),
@@ -28,7 +28,7 @@ def test_no_two_languages_claim_a_file():
 def test_blocks_end_between_definitions():
     function = "  # A step.\n  def step{}(x) do\n" + "    go(x)\n\n" * 4 + "  end\n\n"
     text = "defmodule Shop do\n" + "".join(function.format(n) for n in range(7)) + "end\n"
-    units = units_of("shop.ex", text)
+    units = units_of("shop.cr", text)
     assert [(u.range.line, u.signature) for u in units[:3]] == [
         (0, "defmodule Shop do"),
         (13, "def step1(x) do"),
@@ -39,7 +39,7 @@ def test_blocks_end_between_definitions():
 
 
 def test_text_without_gaps_is_cut_at_the_limit():
-    units = units_of("a.sql", "select 1;\n" * 120)
+    units = units_of("a.prisma", "select 1;\n" * 120)
     assert [(u.range.line, u.range.end_line) for u in units] == [(0, 49), (50, 99), (100, 119)]
 
 

@@ -20,6 +20,12 @@ LANGUAGES = {
     "a.py": ("{}", "def {}(a):", "", ["  go(a,", "  x = [1, {", "  x ="]),
     "a.rb": ("class A\n{}\nend", "def {}(a)", "end", ["  if a", "  a.each do |x|", "  go(a", ""]),
     "a.lua": ("{}", "function {}(a)", "end", ["  if a then", "  go(function()", "  x = {", ""]),
+    "a.sol": ("{}", "function {}(uint a) {{", "}", BRACES),
+    "a.zig": ("{}", "fn {}(a: T) void {{", "}", ["  if (a) {", "  go(a,", ""]),
+    "a.m": ("{}", "void {}(id a) {{", "}", ["  if (a) {", "  [a go", "  x =", ""]),
+    "a.pl": ("{}", "sub {} {{", "}", ["  if ($a) {", "  go($a,", "  $x =", ""]),
+    "a.ex": ("{}", "def {}(a) do", "end", ["  if a do", "  go(fn x ->", "  go(a", ""]),
+    "a.jl": ("{}", "function {}(a)", "end", ["  if a", "  go(a) do x", "  go(a,", ""]),
     "a.sh": ("{}", "{}() {{", "}", ["  if a; then\n    b", "  for x in a; do\n    b", ""]),
 }
 

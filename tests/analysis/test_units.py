@@ -12,9 +12,8 @@ from sencs.analysis import Span, analyse, captures, detect, outline
 from sencs.analysis.flow import MAX_STATEMENTS
 from tests.analysis.check import FIXTURES, graph_of, units_of
 
-each_fixture = pytest.mark.parametrize(
-    "path", sorted(FIXTURES.glob("sample.*")), ids=lambda path: path.name
-)
+SAMPLES = sorted(FIXTURES.glob("sample.*"))
+each_fixture = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,9 @@ def test_line_ends_do_not_matter(path, line_end):
     assert analyse(text.replace("\n", line_end), "a", language) == analyse(text, "a", language)
 
 
-@each_fixture
+@pytest.mark.parametrize(
+    "path", [path for path in SAMPLES if detect(path.name).parsed], ids=lambda path: path.name
+)
 def test_a_query_captures_only_what_it_matches(path):
     # tree-sitter may hand over the captures of a pattern that then fails; split such a pattern.
     language = detect(path.name)

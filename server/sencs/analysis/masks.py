@@ -42,6 +42,15 @@ def fill(text: bytes | bytearray) -> bytes:
     return b"_" * len(text)
 
 
+def rewrite(data: bytes, rules: Iterable[tuple[bytes, Mask]]) -> bytes:
+    """Applies each rule in turn: its mask replaces the first group of each match of its pattern."""
+    shown = bytearray(data)
+    for pattern, mask in rules:
+        for start, end in [match.span(1) for match in re.finditer(pattern, shown)]:
+            shown[start:end] = mask(bytes(shown[start:end]))
+    return bytes(shown)
+
+
 def rust_macros(data: bytes) -> bytes:
     """Makes `cfg_unix! { fn f() {} }` a block, so that the items in it are parsed."""
     return _RUST_ITEM_MACRO.sub(lambda macro: blank(macro[0]), data)

@@ -2,7 +2,7 @@
 
 import re
 
-from sencs.analysis.masks import blank, fill
+from sencs.analysis.masks import blank, fill, rewrite
 
 _DIRECTIVE = re.compile(rb"\n[ \t]*+#[ \t]*+([a-z]++)((?:[^\n\\]++|\\.)*+)", re.DOTALL)
 _NOT_CODE = re.compile(rb"""/\*(?s:.*?)(?:\*/|\Z)|//.*|#(?:.*\\\n)*.*|"(?:[^"\\\n]|\\.)*+"?|'.'""")
@@ -48,10 +48,7 @@ def mask(data: bytes) -> bytes:
     """Tames directives, then hides the macros that stand for attributes or for nothing."""
     shown = bytearray(b"\n" + data)
     _tame_directives(shown)
-    for pattern, replace in _RULES:
-        for start, end in [match.span(1) for match in re.finditer(pattern, shown)]:
-            shown[start:end] = replace(shown[start:end])
-    return bytes(shown[1:])
+    return rewrite(bytes(shown), _RULES)[1:]
 
 
 def _tame_directives(shown: bytearray) -> None:

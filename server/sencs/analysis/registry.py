@@ -2,11 +2,31 @@
 
 import re
 import string
+from importlib.util import find_spec
 
-from sencs.analysis import masks, preprocessor
+from sencs.analysis import content, masks, preprocessor
 from sencs.analysis.aliases import ALIASES
 from sencs.analysis.formats import FORMATS
 from sencs.analysis.language import Language
+from sencs.analysis.languages import (
+    dart,
+    elixir,
+    haskell,
+    julia,
+    objc,
+    ocaml,
+    perl,
+    powershell,
+    schemas,
+)
+
+
+def _if_installed(row: Language) -> Language:
+    """Some grammars have no wheel for some platforms. There the language is read as text."""
+    if find_spec(f"tree_sitter_{row.grammar}"):
+        return row
+    return Language(row.name, row.files, interpreters=row.interpreters)
+
 
 _PYTHON = Language(
     "python", ".py .pyi .pyw", "python", ("python",), "python pypy uv", masks.python_depth
@@ -14,7 +34,10 @@ _PYTHON = Language(
 _TYPESCRIPT = Language(
     "typescript", ".ts .mts .cts", "typescript.typescript", ("ecmascript", "typescript"), "deno"
 )
-_C = Language("c", ".c", "c", ("c",), mask=preprocessor.mask, decorators=preprocessor.ATTRIBUTES)
+_C = Language("c", ".c .h", "c", ("c",), mask=preprocessor.mask, decorators=preprocessor.ATTRIBUTES)
+_OCAML = Language(
+    "ocaml", ".ml", "ocaml.ocaml", ("ocaml_interface", "ocaml"), "ocaml", refine=ocaml.refine
+)
 
 _PARSED = (
     _PYTHON,
@@ -30,10 +53,10 @@ _PARSED = (
     Language("go", ".go", "go", ("go",)),
     Language("rust", ".rs", "rust", ("rust",), mask=masks.rust_macros),
     _C,
-    # A header may be in either language, and the C++ grammar reads both.
     _C._replace(
         name="cpp",
-        files=".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .cu .cuh .ino",
+        pattern=r"[^a-z]*[a-z].*\.[CH]",  # Matrix.C, but not the MAIN.C of DOS
+        files=".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .cu .cuh .ino",
         grammar="cpp",
         queries=("c", "cpp"),
     ),
@@ -41,7 +64,7 @@ _PARSED = (
     Language("kotlin", ".kt .kts", "kotlin", ("kotlin",), "kotlin", masks.kotlin_gaps),
     Language("swift", ".swift", "swift", ("swift",), "swift"),
     Language("scala", ".scala .sc .sbt", "scala", ("scala",), "scala"),
-    Language("php", ".php .phtml", "php.php", ("php",), "php"),
+    Language("php", ".php .phtml .inc .module .install .theme", "php.php", ("php",), "php"),
     Language(
         "ruby",
         ".rb .rake .gemspec .ru Rakefile Gemfile Podfile Vagrantfile",
@@ -69,6 +92,53 @@ _PARSED = (
         decorators=rb"(@test .)",
         keywords=r"(?P<fi>\bif )|(?P<done>\bdo *$)|(?P<esac>\bcase )",
     ),
+    Language(
+        "elixir",
+        ".ex .exs",
+        "elixir",
+        ("elixir",),
+        "elixir",
+        refine=elixir.refine,
+        keywords=r"(?P<end>(?<![\w.:])(?:do|fn)\b(?![:?!]))",
+    ),
+    Language("haskell", ".hs", "haskell", ("haskell",), "runghc runhaskell", refine=haskell.refine),
+    Language(
+        "julia",
+        ".jl",
+        "julia",
+        ("julia",),
+        "julia",
+        refine=julia.refine,
+        keywords=r"(?P<end>(?:^[ \t]*+|= )(?:if|for|while|let|try|module)\b| begin *$"
+        r"|(?<![\w.:])(?:function|macro|struct|do|quote|abstract type|primitive type)\b)",
+    ),
+    Language("objective-c", ".m .mm", "objc", ("c", "objc"), mask=objc.mask),
+    _OCAML,
+    _OCAML._replace(
+        files=".mli", grammar="ocaml.ocaml_interface", queries=("ocaml_interface",), interpreters=""
+    ),
+    Language(
+        "powershell",
+        ".ps1 .psm1",
+        "powershell",
+        ("powershell",),
+        "pwsh",
+        mask=powershell.mask,
+        refine=powershell.refine,
+    ),
+    Language("solidity", ".sol", "solidity", ("solidity",)),
+    Language("zig", ".zig", "zig", ("zig",)),
+    _if_installed(Language("dart", ".dart", "dart", ("dart",), "dart", refine=dart.refine)),
+    _if_installed(
+        Language("perl", ".pl .pm .t .psgi", "perl", ("perl",), "perl", refine=perl.refine)
+    ),
+)
+
+_SCANNED = (
+    Language("graphql", ".graphql .graphqls .gql", scan=schemas.GRAPHQL.scan),
+    Language("protobuf", ".proto", scan=schemas.PROTOBUF.scan),
+    Language("sql", ".sql .psql .pgsql .ddl", scan=schemas.SQL.scan),
+    Language("terraform", ".tf .tofu .hcl", scan=schemas.TERRAFORM.scan),
 )
 
 _PLAIN = {
@@ -88,9 +158,8 @@ _PLAIN = {
     "cue": ".cue",
     "cython": ".pyx .pxd",
     "d": ".d",
-    "dart": ".dart",
     "dockerfile": ".dockerfile Dockerfile Containerfile",
-    "elixir": ".ex .exs .heex",
+    "elixir": ".heex",
     "elm": ".elm",
     "erlang": ".erl .hrl",
     "fish": ".fish",
@@ -98,29 +167,24 @@ _PLAIN = {
     "fsharp": ".fs .fsi .fsx",
     "gdscript": ".gd",
     "gleam": ".gleam",
-    "graphql": ".graphql .gql",
     "groovy": ".groovy .gradle Jenkinsfile",
-    "haskell": ".hs .lhs .cabal",
+    "haskell": ".lhs .cabal",
     "haxe": ".hx",
     "jsonnet": ".jsonnet .libsonnet",
-    "julia": ".jl",
     "just": ".just justfile Justfile",
     "lean": ".lean",
     "lisp": ".lisp .el .scm .rkt .fnl",
     "m4": ".m4 .ac",
-    "make": ".mk .mak .am Makefile makefile GNUmakefile",
+    "make": ".mk .mak .am Makefile Makefile.inc makefile GNUmakefile",
+    "matlab": "",  # told from Objective-C by its content
     "meson": "meson.build",
     "mojo": ".mojo",
     "nim": ".nim",
     "nix": ".nix",
-    "objective-c": ".m .mm",
-    "ocaml": ".ml .mli",
     "odin": ".odin",
     "pascal": ".pas .dpr",
-    "perl": ".pl .pm",
-    "powershell": ".ps1 .psm1",
     "prisma": ".prisma",
-    "protobuf": ".proto",
+    "prolog": ".prolog",
     "puppet": ".pp",
     "purescript": ".purs",
     "qml": ".qml",
@@ -128,10 +192,7 @@ _PLAIN = {
     "rego": ".rego",
     "rescript": ".res",
     "shader": ".glsl .vert .frag .hlsl .wgsl .metal .cl",
-    "solidity": ".sol",
-    "sql": ".sql .psql",
     "tcl": ".tcl",
-    "terraform": ".tf .hcl",
     "thrift": ".thrift",
     "vala": ".vala",
     "verilog": ".v .sv .svh",
@@ -139,12 +200,12 @@ _PLAIN = {
     "vim": ".vim .vimrc",
     "visual-basic": ".vb .vbs .bas",
     "yacc": ".y .yy .l",
-    "zig": ".zig",
 }
-_SCRIPTED = ("awk", "elixir", "fish", "groovy", "julia", "make", "perl")  # named by a shebang too
+_SCRIPTED = ("awk", "fish", "groovy", "make")  # named by a shebang too
 
 LANGUAGES = (
     *_PARSED,
+    *_SCANNED,
     *(
         Language(name, files, interpreters=name if name in _SCRIPTED else "")
         for name, files in _PLAIN.items()
@@ -161,13 +222,22 @@ _VARIANT = re.compile(r"(Dockerfile|Makefile)\.")  # Dockerfile.dev
 
 
 def detect(name: str, head: str = "") -> Language | None:
-    """The language of a file, from its name or path, or else from the start of its text."""
+    """The language of a file, from its name or path and as much of its text as is at hand.
+
+    Without the text, a suffix that languages share, such as `.h`, gives the likeliest of them.
+    """
     base = base_name(name)
     for pattern, row in _BY_PATTERN:
         if pattern.fullmatch(base):
             return row
-    _, dot, suffix = base.rpartition(".")
-    if language := _BY_FILE.get(base) or _BY_FILE.get(dot + suffix.lower()):
+    _, dot, extension = base.rpartition(".")
+    suffix = dot + extension.lower()
+    language = _BY_FILE.get(base)
+    if not language and suffix in content.SHARED_SUFFIXES and head and not head.isspace():
+        language = _BY_NAME.get(content.language_of(suffix, head) or "")
+    elif not language:
+        language = _BY_FILE.get(suffix)
+    if language:
         return language
     if variant := _VARIANT.match(base):
         return _BY_FILE[variant[1]]

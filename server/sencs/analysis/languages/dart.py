@@ -1,0 +1,13 @@
+"""Dart's grammar lists a header and its block side by side, with no node around the two."""
+
+from sencs.analysis.extents import joined, without
+from sencs.analysis.language import Captures
+
+
+def refine(data: bytes, captures: Captures) -> None:
+    captures["function"] += joined(captures["_signature"], captures["_function_body"])
+    captures["catch"] += joined(captures["_catch_header"], captures["_catch_block"])
+    for start, end in captures["_function_body"]:
+        arrow = len(b"=>") if data.startswith(b"=>", start) else 0
+        captures["body"].append((start + arrow, end))
+    captures["text"] += without(captures["_string"], captures["_interpolated"])
