@@ -1,6 +1,7 @@
 /** Wires the commands, the settings and the status item to one server. */
 
 import { commands, window, workspace, type ExtensionContext } from "vscode";
+import { ResultList } from "./list";
 import { Program } from "./program";
 import { searchByDescription, searchSimilar } from "./search";
 import { Server } from "./server";
@@ -16,6 +17,7 @@ export function activate(context: ExtensionContext): void {
   const server = (active = new Server(program, log));
   const setup = new Setup(program, server, context.globalState);
   const start = () => void setup.start({ asked: false });
+  ResultList.setCurrent(undefined); // a context key outlives a restart of the extension
 
   const handlers: Record<string, () => unknown> = {
     search: () =>
@@ -23,6 +25,7 @@ export function activate(context: ExtensionContext): void {
         ? setup.start({ asked: true })
         : searchByDescription(server, context.workspaceState),
     similar: () => window.activeTextEditor && searchSimilar(server, window.activeTextEditor),
+    "list.cancel": () => ResultList.current?.cancel(),
     showStatus: () => showStatus(server.condition),
     showSkipped: () => showSkipped(server.condition),
     showLog: () => log.show(),

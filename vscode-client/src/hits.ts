@@ -1,52 +1,48 @@
 /** The server's results, placed where the editor can show them. */
 
-import { Position, Range, Uri, workspace } from "vscode";
+import { Position, Range, Uri } from "vscode";
 import type * as lsp from "vscode-languageclient/node";
+import { isNotebook, type UnsavedText } from "./buffers";
 import { toCellPosition } from "./ipynb";
-import { isNotebook, type NotebookTexts } from "./notebooks";
+import { readFile, type Place } from "./places";
 import type { Answer, Result } from "./protocol";
 
-export interface Hit {
+export interface Hit extends Place {
   result: Result;
-  uri: Uri;
-  /** In a notebook, the index of the cell in which `start` and `range` lie. */
-  cell?: number;
-  /** Where the name is. */
-  start: Position;
+  /** The definition, or in a notebook only the line of `position`. */
   range: Range;
 }
 
-export interface Hits {
+export interface Hits extends Omit<Answer, "results"> {
   hits: Hit[];
-  complete: boolean;
 }
 
-export async function locate({ results, complete }: Answer, open: NotebookTexts): Promise<Hits> {
-  const texts = new Map(open);
+export async function locate(
+  { results, ...answer }: Answer,
+  buffers: ReadonlyMap<string, UnsavedText>,
+): Promise<Hits> {
+  const notebooks = new Map<string, string>();
   const hits: Hit[] = [];
   for (const result of results) {
     const uri = Uri.parse(result.uri);
+    const { start } = result.selectionRange;
     if (isNotebook(uri)) {
-      const text = texts.get(uri.toString()) ?? (await read(uri));
-      texts.set(uri.toString(), text);
-      const { cell, ...inCell } = toCellPosition(text, result.selectionRange.start);
-      const start = position(inCell);
-      hits.push({ result, uri, cell, start, range: new Range(start, start) });
+      const key = uri.toString();
+      // A notebook deleted a moment ago must not cost the other results.
+      const text =
+        buffers.get(key)?.text ?? notebooks.get(key) ?? (await readFile(uri).catch(() => ""));
+      notebooks.set(key, text);
+      const { cell, ...inCell } = toCellPosition(text, start);
+      const position = toPosition(inCell);
+      hits.push({ result, uri, cell, position, range: new Range(position, position) });
     } else {
-      const range = new Range(position(result.range.start), position(result.range.end));
-      hits.push({ result, uri, start: position(result.selectionRange.start), range });
+      const range = new Range(toPosition(result.range.start), toPosition(result.range.end));
+      hits.push({ result, uri, position: toPosition(start), range });
     }
   }
-  return { hits, complete };
+  return { hits, ...answer };
 }
 
-function position({ line, character }: lsp.Position): Position {
+function toPosition({ line, character }: lsp.Position): Position {
   return new Position(line, character);
-}
-
-/** A notebook deleted a moment ago must not cost the other results. */
-async function read(uri: Uri): Promise<string> {
-  return new TextDecoder().decode(
-    await workspace.fs.readFile(uri).then(undefined, () => undefined),
-  );
 }

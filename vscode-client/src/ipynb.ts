@@ -53,6 +53,12 @@ export function toFilePosition(text: string, { cell, line, character }: CellPosi
   return end(text.slice(0, node.offset + escaped.length - 1));
 }
 
+/** The source of one cell of a notebook's file. */
+export function cellSource(text: string, cell: number): string {
+  const notebook = parse(text) as { cells?: { source?: string | string[] }[] } | undefined;
+  return [notebook?.cells?.[cell]?.source ?? ""].flat().join("");
+}
+
 function end(text: string): Position {
   const rows = text.split("\n");
   return { line: rows.length - 1, character: rows.at(-1)?.length ?? 0 };

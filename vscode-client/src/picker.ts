@@ -2,13 +2,11 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { CancellationTokenSource, commands, window, type CancellationToken } from "vscode";
-import type { Hit, Hits } from "./hits";
-import { Preview } from "./preview";
+import { CancellationTokenSource, commands, type CancellationToken } from "vscode";
+import type { Hits } from "./hits";
+import { ResultList } from "./list";
 import { hitRow, messageRow, type Row } from "./rows";
 import type { Server } from "./server";
-import { setting } from "./settings";
-import { explain } from "./setup";
 import { count, messageOf } from "./text";
 
 export interface Question {
@@ -28,23 +26,16 @@ export interface PickerOptions {
 const TYPING_PAUSE_MS = 50;
 
 export class Picker {
-  private static current?: Picker;
-
-  private readonly list = window.createQuickPick<Row>();
-  private readonly preview = new Preview();
-  private readonly closed: Promise<void>;
+  private readonly results = new ResultList();
+  private readonly list = this.results.list;
   private request = new CancellationTokenSource();
   private answered = Promise.resolve();
   private complete = false;
-  private choice?: { hit: Hit; beside: boolean };
 
   /** Resolves once the list is gone and the editor has settled. */
   static async show(server: Server, options: PickerOptions): Promise<void> {
-    Picker.current?.list.hide();
-    await Picker.current?.closed;
-    const picker = (Picker.current = new Picker(server, options));
-    await picker.closed;
-    if (Picker.current === picker) Picker.current = undefined;
+    await ResultList.current?.cancel();
+    await new Picker(server, options).run();
   }
 
   private constructor(
@@ -56,33 +47,22 @@ export class Picker {
     list.placeholder = options.placeholder;
     list.value = options.text ?? "";
     if (typeof options.question === "function") {
-      list.onDidChangeValue(() => this.refresh({ typed: true }));
+      this.results.onDidType(() => this.refresh({ typed: true }));
     } else {
       list.matchOnDescription = list.matchOnDetail = true;
     }
-    list.onDidChangeActive(([row]) => {
-      if (row?.hit && setting("preview")) this.preview.show(row.hit);
-    });
     list.onDidAccept(() => void this.accept());
-    list.onDidTriggerItemButton(({ item }) => this.choose(item, { beside: true }));
-    this.closed = this.run();
   }
 
   private async run(): Promise<void> {
     const watching = this.server.onDidChange(() => {
       if (!this.complete && !this.list.busy) this.refresh({ typed: false });
     });
-    this.list.show();
+    const closed = this.results.show();
     this.refresh({ typed: false });
-    await new Promise((resolve) => this.list.onDidHide(resolve));
+    await closed;
     watching.dispose();
     this.request.cancel();
-    this.list.dispose();
-    try {
-      await (this.choice ? this.preview.open(this.choice.hit, this.choice) : this.preview.undo());
-    } catch (error) {
-      void explain(error);
-    }
   }
 
   private refresh({ typed }: { typed: boolean }): void {
@@ -108,7 +88,7 @@ export class Picker {
   private async ask(token: CancellationToken): Promise<{ rows: Row[]; complete: boolean }> {
     const source = this.options.question;
     const live = typeof source === "function";
-    const question = live ? source(this.list.value) : source;
+    const question = live ? source(this.results.text) : source;
     if (!question) return { rows: [], complete: true };
     try {
       const { hits, complete } = await question.ask(token);
@@ -154,17 +134,19 @@ export class Picker {
   }
 
   private async accept(): Promise<void> {
+    this.results.holdKeys();
     // Enter straight after typing means the best answer to the new text, not a row of the old.
     const typing = this.list.busy && this.list.activeItems[0] === this.list.items[0];
     if (typing) await this.answered;
     const [row] = typing ? this.list.items : this.list.activeItems;
-    if (row) this.choose(row, { beside: false });
-  }
-
-  private choose({ hit, command }: Row, { beside }: { beside: boolean }): void {
-    if (hit) this.choice = { hit, beside };
-    if (hit ?? command) this.list.hide();
-    if (command) void this.closed.then(() => commands.executeCommand(command));
+    if (row?.hit) {
+      await this.results.open(row.hit);
+    } else if (row?.command) {
+      await this.results.cancel();
+      await commands.executeCommand(row.command);
+    } else {
+      this.results.releaseKeys();
+    }
   }
 }
 

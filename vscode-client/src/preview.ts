@@ -1,44 +1,88 @@
-/** Shows results in the editor for a moment, then either stays on one or undoes it all. */
+/**
+ * Shows a result in a read-only copy of its file.
+ *
+ * The user's own documents are never loaded, scrolled or closed, and VS Code drops a closed copy
+ * from the history of Go Back. So closing one tab is all there is to undo.
+ */
 
+import path from "node:path";
 import {
   commands,
-  NotebookEditorRevealType,
-  NotebookRange,
+  languages,
+  OverviewRulerLane,
   Range,
-  TabInputNotebook,
   TabInputText,
   TextEditorRevealType,
   TextEditorSelectionChangeKind,
   ThemeColor,
-  ViewColumn,
+  Uri,
   window,
   workspace,
+  type Disposable,
   type Tab,
   type TextEditor,
-  type Uri,
 } from "vscode";
+import { renumberLines } from "./gutter";
 import type { Hit } from "./hits";
+import { loadedDocument, openAsText, sameUri, textAt, type Place } from "./places";
+
+const SCHEME = "sencs-preview";
+/** The list hangs over the top of the editor. For a result in these lines, the copy starts lower. */
+const COVERED_LINES = 20;
+const PADDING_LINES = 60;
+/** The middle of the editor is barely below the list, so a result is shown this much lower. */
+const LINES_BELOW_MIDDLE = 3;
+
+const DEFINITION = window.createTextEditorDecorationType({
+  isWholeLine: true,
+  backgroundColor: new ThemeColor("editor.rangeHighlightBackground"),
+});
+const FOCUS = window.createTextEditorDecorationType({
+  isWholeLine: true,
+  backgroundColor: new ThemeColor("editor.findMatchHighlightBackground"),
+  overviewRulerColor: new ThemeColor("editorOverviewRuler.findMatchForeground"),
+  overviewRulerLane: OverviewRulerLane.Center,
+});
+
+interface Copy {
+  uri: Uri;
+  text: string;
+  /** The file or cell that was copied. */
+  of: Place;
+  /** The number of blank lines above the text. */
+  padding: number;
+}
 
 export class Preview {
-  private readonly column = window.tabGroups.activeTabGroup.viewColumn;
-  private readonly activeTab = this.tabs().findIndex((tab) => tab.isActive);
-  private readonly usersFiles = new Set(this.tabs().map(fileOf));
-  private readonly usersPreviewTab = this.tabs().some((tab) => tab.isPreview);
-  private readonly shownFiles = new Set<string | undefined>();
-  private readonly highlight = window.createTextEditorDecorationType({
-    isWholeLine: true,
-    backgroundColor: new ThemeColor("editor.rangeHighlightBackground"),
-  });
-  private readonly clicks = window.onDidChangeTextEditorSelection(({ kind }) => {
-    this.clicked ||= kind === TextEditorSelectionChangeKind.Mouse;
-  });
-  private clicked = false;
-  /** The editor on show, and how to scroll it back. */
-  private shown?: { uri: Uri; scrollBack: () => Promise<void> | void };
+  private static copiesMade = 0;
+
+  readonly column = window.tabGroups.activeTabGroup.viewColumn;
+  /** Where the user clicked in the copy, if they did. */
+  clicked?: Place;
+  private readonly usersTab = this.tabs().findIndex((tab) => tab.isActive);
+  /** A group has one tab in italics, which the next such tab replaces. */
+  private readonly previewTabIsFree = !this.tabs().some((tab) => tab.isPreview);
+  private readonly subscriptions: Disposable[];
+  private copy?: Copy;
   private wanted?: Hit;
   private queue = Promise.resolve();
 
-  /** Leaves the focus and the cursor alone. Hits that are passed over quickly are never opened. */
+  constructor() {
+    this.subscriptions = [
+      workspace.registerTextDocumentContentProvider(SCHEME, {
+        provideTextDocumentContent: () => this.copy?.text,
+      }),
+      window.onDidChangeTextEditorSelection(({ kind, textEditor, selections: [selection] }) => {
+        const { copy } = this;
+        if (kind !== TextEditorSelectionChangeKind.Mouse || !selection || !copy) return;
+        if (!sameUri(textEditor.document.uri, copy.uri)) return;
+        const line = Math.max(0, selection.active.line - copy.padding);
+        this.clicked = { ...copy.of, position: selection.active.with({ line }) };
+      }),
+    ];
+  }
+
+  /** Leaves the focus alone. Hits that are passed over quickly are never opened. */
   show(hit: Hit): void {
     this.wanted = hit;
     this.queue = this.queue
@@ -46,95 +90,53 @@ export class Preview {
       .catch(() => undefined); // a file that cannot be shown is reported if it is chosen
   }
 
-  /** Puts the tabs and their scrolling back, unless the user left the list to go somewhere. */
-  async undo(): Promise<void> {
+  /** Resolves once no copy is being opened, and no more will be. */
+  async stop(): Promise<void> {
     this.wanted = undefined;
     await this.queue;
-    this.highlight.dispose();
-    this.clicks.dispose();
-    if (!this.shown) return;
-
-    const active = window.tabGroups.activeTabGroup.activeTab;
-    const file = active && fileOf(active);
-    if (this.clicked || file !== this.shown.uri.toString()) return this.closeOurTabs(file);
-    await this.shown.scrollBack();
-    await this.closeOurTabs();
-    if (this.tabs()[this.activeTab]?.isActive === false) {
-      await commands.executeCommand("workbench.action.openEditorAtIndex", this.activeTab);
-    }
   }
 
-  /** Opens a hit for good. Undoing first makes Go Back return to where the search began. */
-  async open(hit: Hit, { beside }: { beside: boolean }): Promise<void> {
-    await this.undo();
-    const viewColumn = beside ? ViewColumn.Beside : this.column;
-    const selection = new Range(hit.start, hit.start);
-    const options = { viewColumn, selection, preview: false };
-    if (hit.cell === undefined) {
-      const editor = await window.showTextDocument(hit.uri, options);
-      editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
-    } else {
-      const notebook = await workspace.openNotebookDocument(hit.uri);
-      // Opened by way of a cell, the tab would keep that cell's number in its title.
-      const editor = await window.showNotebookDocument(notebook, options);
-      const cell = notebook.cellAt(hit.cell).document.uri;
-      await commands.executeCommand("vscode.open", cell, {
-        ...options,
-        viewColumn: editor.viewColumn,
-      });
+  /** Closes the copy. If it was in front, the tab that it covered comes back. */
+  async close(): Promise<void> {
+    await this.stop();
+    for (const subscription of this.subscriptions.splice(0)) subscription.dispose();
+    const inFront = this.tabs().some((tab) => tab.isActive && copyIn(tab));
+    await closeCopies();
+    const inActiveGroup = window.tabGroups.activeTabGroup.viewColumn === this.column;
+    if (inFront && inActiveGroup && this.tabs()[this.usersTab]?.isActive === false) {
+      await commands.executeCommand("workbench.action.openEditorAtIndex", this.usersTab);
     }
   }
 
   private async reveal(hit: Hit): Promise<void> {
-    const file = hit.uri.toString();
-    if (this.shown?.uri.toString() !== file) {
-      await this.shown?.scrollBack();
-      this.shown = undefined;
-    }
-    // A group has one preview tab. If that is the user's, ours must not take its place.
-    const preview = !this.usersPreviewTab || this.usersFiles.has(file);
-    const options = { viewColumn: this.column, preserveFocus: true, preview };
-    this.shownFiles.add(file);
-    if (hit.cell === undefined) {
-      const editor = await window.showTextDocument(hit.uri, options);
-      this.shown ??= { uri: hit.uri, scrollBack: this.scrollBack(editor) };
-      editor.setDecorations(this.highlight, [hit.range]);
-      editor.revealRange(new Range(hit.start, hit.start), TextEditorRevealType.InCenter);
-    } else {
-      const notebook = await workspace.openNotebookDocument(hit.uri);
-      const editor = await window.showNotebookDocument(notebook, options);
-      const [top = new NotebookRange(0, 1)] = editor.visibleRanges;
-      this.shown ??= {
-        uri: hit.uri,
-        scrollBack: () => editor.revealRange(top, NotebookEditorRevealType.AtTop),
-      };
-      editor.revealRange(
-        new NotebookRange(hit.cell, hit.cell + 1),
-        NotebookEditorRevealType.InCenter,
-      );
-    }
-    await this.closeOurTabs(file);
-  }
-
-  /** `revealRange` would leave a margin above the line; `editorScroll` is exact. */
-  private scrollBack(editor: TextEditor): () => Promise<void> {
-    const top = editor.visibleRanges[0]?.start.line ?? 0;
-    return async () => {
-      if (window.activeTextEditor?.document !== editor.document) return;
-      await commands.executeCommand("editorScroll", { to: "up", by: "editor" });
-      if (top > 0)
-        await commands.executeCommand("editorScroll", { to: "down", by: "line", value: top });
-    };
-  }
-
-  private async closeOurTabs(except?: string): Promise<void> {
-    const ours = this.tabs().filter((tab) => {
-      const file = fileOf(tab);
-      return (
-        file !== except && this.shownFiles.has(file) && !this.usersFiles.has(file) && !tab.isDirty
-      );
+    const copy = (this.copy = await this.copyFor(hit));
+    await openAsText(copy.uri, {
+      viewColumn: this.column,
+      preserveFocus: true,
+      preview: this.previewTabIsFree,
+      selection: lines(hit.position.line + copy.padding),
     });
-    await window.tabGroups.close(ours, true);
+    const editor = window.visibleTextEditors.find(({ document }) =>
+      sameUri(document.uri, copy.uri),
+    );
+    if (editor) mark(editor, hit, copy.padding);
+    await closeCopies(copy);
+  }
+
+  private async copyFor(hit: Hit): Promise<Copy> {
+    const padding = hit.position.line < COVERED_LINES ? PADDING_LINES : 0;
+    const { copy } = this;
+    if (copy?.padding === padding && sameUri(copy.of.uri, hit.uri) && copy.of.cell === hit.cell) {
+      return copy;
+    }
+    // VS Code asks for the text of a URI only once, so each copy has a URI of its own.
+    const cell = hit.cell === undefined ? "" : `, cell ${hit.cell + 1}`;
+    const uri = Uri.from({
+      scheme: SCHEME,
+      path: path.posix.normalize(`/${workspace.asRelativePath(hit.uri)}${cell}`),
+      query: String(++Preview.copiesMade),
+    });
+    return { uri, text: "\n".repeat(padding) + (await textAt(hit)), of: hit, padding };
   }
 
   private tabs(): readonly Tab[] {
@@ -142,8 +144,36 @@ export class Preview {
   }
 }
 
-function fileOf({ input }: Tab): string | undefined {
-  return input instanceof TabInputText || input instanceof TabInputNotebook
-    ? input.uri.toString()
-    : undefined;
+function mark(editor: TextEditor, hit: Hit, padding: number): void {
+  const line = hit.position.line + padding;
+  const { start, end } = hit.range;
+  editor.setDecorations(DEFINITION, [lines(start.line + padding, end.line + padding)]);
+  editor.setDecorations(FOCUS, [lines(line)]);
+  if (padding > 0) renumberLines(editor, padding);
+  editor.revealRange(lines(Math.max(0, line - LINES_BELOW_MIDDLE)), TextEditorRevealType.InCenter);
+
+  // The name of a cell or of an Untitled tab does not tell its language.
+  const cellLanguage = hit.cell === undefined ? undefined : hit.result.language;
+  const language = loadedDocument(hit)?.languageId ?? cellLanguage;
+  if (language && language !== editor.document.languageId) {
+    // A language that VS Code does not know stays plain text.
+    languages.setTextDocumentLanguage(editor.document, language).then(undefined, () => undefined);
+  }
+}
+
+function lines(first: number, last = first): Range {
+  return new Range(first, 0, last, 0);
+}
+
+async function closeCopies(except?: Copy): Promise<void> {
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+  const copies = tabs.filter((tab) => {
+    const uri = copyIn(tab);
+    return uri && uri.query !== except?.uri.query;
+  });
+  await window.tabGroups.close(copies, true);
+}
+
+function copyIn({ input }: Tab): Uri | undefined {
+  return input instanceof TabInputText && input.uri.scheme === SCHEME ? input.uri : undefined;
 }

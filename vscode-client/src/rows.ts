@@ -26,7 +26,7 @@ const OPEN_BESIDE = { iconPath: new ThemeIcon("split-horizontal"), tooltip: "Ope
 export function hitRow(hit: Hit): Row {
   const { kind, name, container, summary, signature } = hit.result;
   const cell = hit.cell === undefined ? "" : `, cell ${hit.cell + 1}`;
-  const place = `${shortPath(hit.uri)}${cell}:${hit.start.line + 1}`;
+  const place = `${shortPath(hit.uri)}${cell}:${hit.position.line + 1}`;
   return {
     label: `$(${ICONS[kind] ?? "symbol-misc"})`,
     description: `${literal(container ? `${container}.${name}` : name)}  ·  ${place}`,

@@ -2,6 +2,7 @@
 
 import { window, type Memento, type TextEditor } from "vscode";
 import { Picker } from "./picker";
+import { placeOf } from "./places";
 import type { Server } from "./server";
 import { shortPath } from "./text";
 
@@ -33,11 +34,12 @@ export async function searchSimilar(
   server: Server,
   { document, selection }: TextEditor,
 ): Promise<void> {
+  const place = placeOf(document, selection.active);
   await Picker.show(server, {
-    title: `Code similar to ${shortPath(document.uri.with({ scheme: "file", fragment: "" }))}:${selection.active.line + 1}`,
+    title: `Code similar to ${shortPath(place.uri)}:${selection.active.line + 1}`,
     placeholder: "Type to narrow the list",
     question: {
-      ask: (token) => server.similar(document, selection.active, token),
+      ask: (token) => server.similar(place, token),
       whyNone: "No results. Put the cursor in a function or class of an indexed file.",
     },
   });

@@ -2,22 +2,16 @@
 
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import {
-  EventEmitter,
-  workspace,
-  type CancellationToken,
-  type LogOutputChannel,
-  type Position,
-  type TextDocument,
-} from "vscode";
+import { EventEmitter, workspace, type CancellationToken, type LogOutputChannel } from "vscode";
 import {
   LanguageClient,
   RevealOutputChannelOn,
   State,
   type StaticFeature,
 } from "vscode-languageclient/node";
+import { BufferSync, toServerPosition } from "./buffers";
 import { locate, type Hits } from "./hits";
-import { leaveNotebooksAlone, NotebookSync, rawPosition } from "./notebooks";
+import type { Place } from "./places";
 import { NotInstalled, type Program } from "./program";
 import * as protocol from "./protocol";
 import { pathSetting, setting } from "./settings";
@@ -45,7 +39,7 @@ export class Server {
   condition = STARTING;
   private readonly changed = new EventEmitter<Condition>();
   readonly onDidChange = this.changed.event;
-  private readonly notebooks = new NotebookSync();
+  private readonly buffers = new BufferSync();
   private client?: LanguageClient;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -75,23 +69,16 @@ export class Server {
 
   async search(query: string, token: CancellationToken): Promise<Hits> {
     const client = await this.running();
-    const notebooks = await this.notebooks.send(client);
+    const buffers = await this.buffers.send(client);
     const params = { query, limit: setting("limit") };
-    return locate(await client.sendRequest(protocol.queryRequest, params, token), notebooks);
+    return locate(await client.sendRequest(protocol.queryRequest, params, token), buffers);
   }
 
-  async similar(
-    document: TextDocument,
-    position: Position,
-    token: CancellationToken,
-  ): Promise<Hits> {
+  async similar(place: Place, token: CancellationToken): Promise<Hits> {
     const client = await this.running();
-    const notebooks = await this.notebooks.send(client);
-    const place =
-      rawPosition(document, position) ??
-      client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
-    const params = { ...place, limit: setting("limit") };
-    return locate(await client.sendRequest(protocol.similarRequest, params, token), notebooks);
+    const buffers = await this.buffers.send(client, place.uri);
+    const params = { ...toServerPosition(place), limit: setting("limit") };
+    return locate(await client.sendRequest(protocol.similarRequest, params, token), buffers);
   }
 
   async rebuild(): Promise<void> {
@@ -133,7 +120,7 @@ export class Server {
     // After a crash the library starts the server again, unless it has crashed too often.
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) {
-        this.notebooks.forget();
+        this.buffers.forget();
         client
           .sendRequest(protocol.statusRequest, {})
           .then(update, (error: unknown) => this.log.warn(messageOf(error)));
@@ -157,9 +144,8 @@ export class Server {
       "sencs",
       { command, args: ["serve"], options: { cwd: this.program.cwd } },
       {
-        documentSelector: [{ scheme: "file" }],
+        // With no `documentSelector` the library syncs no document: BufferSync does.
         initializationOptions,
-        middleware: leaveNotebooksAlone,
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         stdioOptions: { stdout: toLog, stderr: toLog },

@@ -52,7 +52,7 @@ export async function eventually(
       return;
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await sleep(200);
+      await sleep(100);
     }
   }
 }
@@ -66,6 +66,8 @@ export class Editor {
     VSCODE_CLI: "1", // or a login shell's PATH would replace ours
     SENCS_CACHE_DIR: path.join(this.home, "cache"),
   };
+  /** The extensions to install. */
+  readonly packages = [path.join(CLIENT, "sencs.vsix")];
   page!: Page;
   private server?: ChildProcess;
   private browser?: Browser;
@@ -110,9 +112,8 @@ export class Editor {
       ...["--user-data-dir", path.join(this.home, "data")],
       ...["--extensions-dir", path.join(this.home, "extensions")],
     ];
-    execFileSync(program, [...folders, "--install-extension", path.join(CLIENT, "sencs.vsix")], {
-      env: this.env,
-    });
+    const installs = this.packages.flatMap((file) => ["--install-extension", file]);
+    execFileSync(program, [...folders, ...installs], { env: this.env });
     const flags = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     const server = spawn(program, [...folders, ...flags], {
       env: this.env,
@@ -156,6 +157,16 @@ export class Editor {
     return this.page.locator(".quick-input-list .monaco-list-row");
   }
 
+  row(text: RegExp) {
+    return this.rows.filter({ hasText: text });
+  }
+
+  /** A line of code on the screen, where a space is drawn as a no-break space. */
+  line(text: RegExp) {
+    const hasText = new RegExp(text.source.replaceAll(" ", "\\s"));
+    return this.page.locator(".view-line", { hasText }).filter({ visible: true });
+  }
+
   async status(expected: RegExp): Promise<void> {
     await eventually(async () =>
       assert.match((await this.statusItem.getAttribute("aria-label")) ?? "", expected),
@@ -190,6 +201,18 @@ export class Editor {
     await this.firstRow(expected);
   }
 
+  /** Asks again and again, until a change on disk has reached the index. */
+  async searchUntil(query: string, expected: RegExp): Promise<void> {
+    if (!(await this.input.isVisible())) await this.openSearch();
+    await eventually(async () => {
+      await this.input.fill("");
+      await eventually(async () => assert.doesNotMatch((await this.rowTexts()).join(), /:\d/));
+      await this.input.fill(query);
+      await this.firstRow(/:\d|^No results/);
+      assert.match((await this.rowTexts())[0] ?? "", expected);
+    });
+  }
+
   /** Closes the list with a key. */
   async leave(key: "Enter" | "Escape"): Promise<void> {
     await this.page.keyboard.press(key);
@@ -202,6 +225,13 @@ export class Editor {
     await this.input.fill(text);
     const name = text.replace(/^>|:\d+$/g, "");
     await this.rows.locator(".highlight").getByText(name, { exact: true }).first().click();
+  }
+
+  /** Opens a text file by hand, and waits until it takes keys. */
+  async open(name: string, line = 1): Promise<void> {
+    await this.quickOpen(`${name}:${line}`);
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    await this.cursor(new RegExp(`Ln ${line},`));
   }
 
   /** Waits for these tabs: `*` marks the active one of a group and `~` a preview tab. */

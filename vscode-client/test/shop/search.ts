@@ -1,38 +1,10 @@
-/** Searching one folder, with the `sencs` on PATH. */
+/** Questions, and the rows that answer them. */
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import fs from "node:fs";
-import { after, before, beforeEach } from "node:test";
-import type { Answer } from "../src/protocol";
-import { Editor, eventually, which } from "./editor";
-
-const editor = new Editor();
-const press = (key: string) => editor.page.keyboard.press(key);
-const lineNumbers = async () =>
-  (await editor.page.locator(".editor-instance .line-numbers").allInnerTexts()).map(Number);
-const topLine = async () => Math.min(...(await lineNumbers()));
-
-before(async () => {
-  which("sencs");
-  const steps = Array.from({ length: 200 }, (_, step) => `    ledger.append(${step})\n`).join("");
-  editor.write(
-    "project/shop/ledger.py",
-    `def fill(ledger):\n${steps}\n\ndef audit_balance(ledger):\n    return sum(ledger)\n`,
-  );
-  editor.write("project/shop/blob.c", "\0\u0001".repeat(100));
-  await editor.start();
-  await editor.status(/Ready/);
-});
-after(() => editor.stop());
-beforeEach(async () => {
-  await editor.leave("Escape");
-  await eventually(async () => {
-    await press("Control+k");
-    await press("Control+w");
-    assert.equal(await editor.page.locator(".tab").count(), 0);
-  });
-});
+import type { Answer } from "../../src/protocol";
+import { eventually } from "../editor";
+import { editor, onDisk, press } from "./window";
 
 editor.test("rows stand in the server's order", async () => {
   // Several names start with "basket", and a quick-pick would sort those to the top.
@@ -73,23 +45,8 @@ editor.test("Enter straight after typing waits for the new answer", async () => 
   await editor.cursor(/Ln 2, Col 17/);
 });
 
-editor.test("Go Back returns to where the search began", async () => {
-  await editor.quickOpen("ledger.py:90");
-  await editor.cursor(/Ln 90,/);
-  await editor.search("coupon discount", /^apply_coupon/);
-  await editor.tabs("ledger.py", "*~basket.py");
-  await editor.search("check an email address", /^looksLikeEmail/);
-  await editor.tabs("ledger.py", "*~forms.ts");
-  await editor.leave("Enter");
-  await editor.tabs("ledger.py", "*forms.ts");
-  await editor.quickOpen(">Go Back");
-  await editor.tabs("*ledger.py", "forms.ts");
-  await editor.cursor(/Ln 90,/);
-});
-
 editor.test("a search starts from the selection", async () => {
-  await editor.quickOpen("basket.py:20");
-  await editor.cursor(/Ln 20,/);
+  await editor.open("basket.py", 20);
   await press("Shift+End");
   await editor.cursor(/selected/);
   await editor.openSearch();
@@ -97,62 +54,12 @@ editor.test("a search starts from the selection", async () => {
   await editor.firstRow(/^apply_coupon/);
 });
 
-editor.test(
-  "rows are previewed, and Escape puts back the tabs, the cursor and the scrolling",
-  async () => {
-    await editor.quickOpen("ledger.py:90");
-    await editor.cursor(/Ln 90,/);
-    await editor.search("audit balance", /^audit_balance/);
-    await editor.leave("Escape");
-    await editor.page.locator(".explorer-item", { hasText: "basket.py" }).click();
-    await editor.tabs("ledger.py", "*~basket.py");
-    await editor.page.locator(".tab", { hasText: "ledger.py" }).click();
-    await eventually(async () => assert.ok((await lineNumbers()).includes(90)));
-    const top = await topLine();
-
-    await editor.search("audit balance", /^audit_balance/);
-    await eventually(async () => assert.ok((await lineNumbers()).includes(204)));
-    await editor.search("check an email address", /^looksLikeEmail/);
-    await editor.tabs("ledger.py", "*forms.ts", "~basket.py");
-    await editor.search("audit balance", /^audit_balance/);
-    await editor.tabs("*ledger.py", "~basket.py");
-    await editor.search("coupon discount", /^apply_coupon/);
-    await editor.tabs("ledger.py", "*~basket.py");
-    await editor.search("add the bearer token", /^Client.authorise/);
-    await editor.tabs("ledger.py", "~basket.py", "*network.py");
-    await editor.leave("Escape");
-
-    await editor.tabs("*ledger.py", "~basket.py");
-    await editor.cursor(/Ln 90, Col 1/);
-    await eventually(async () => assert.equal(await topLine(), top));
-    await press("ArrowDown");
-    await editor.cursor(/Ln 91,/);
-  },
-);
-
-editor.test("a click in the previewed code stays there", async () => {
-  await editor.search("retry a failed request, doubling the delay", /^with_backoff/);
-  await editor.page.locator(".view-line span span", { hasText: "sleep" }).click();
-  await editor.input.waitFor({ state: "hidden" });
-  await press("ArrowDown");
-  await editor.cursor(/Ln 33,/);
-  await editor.tabs("*~network.py");
-});
-
-editor.test("the button opens a result to the side", async () => {
-  await editor.quickOpen("basket.py");
-  await editor.search("check an email address", /^looksLikeEmail/);
-  await editor.rows.first().getByLabel("Open to the side").click();
-  await editor.tabs("*basket.py", "*forms.ts");
-});
-
 editor.test("an unsaved function is found, and is gone once the edit is dropped", async () => {
-  await editor.quickOpen("basket.py");
-  await editor.tabs("*basket.py");
+  await editor.open("basket.py");
   await press("Control+End");
   await editor.page.keyboard.insertText("def gift_wrap_parcel(parcel): return parcel.ribbon");
   await editor.search("wrap a parcel as a gift", /^gift_wrap_parcel · shop\/basket.py:29/);
-  assert.doesNotMatch(fs.readFileSync(`${editor.project}/shop/basket.py`, "utf8"), /gift/);
+  assert.doesNotMatch(onDisk("shop/basket.py"), /gift/);
   await editor.leave("Escape");
   await editor.quickOpen(">File: Revert File");
   await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
@@ -170,7 +77,7 @@ editor.test("code that looks like an icon stays text", async () => {
 });
 
 editor.test("the context menu finds similar code", async () => {
-  await editor.quickOpen("network.py");
+  await editor.open("network.py");
   await editor.page
     .locator(".view-line span span", { hasText: "with_backoff" })
     .click({ button: "right" });
@@ -209,7 +116,7 @@ editor.test("the status item leads to skipped files and to a rebuild", async () 
 
 editor.test("a notebook's result opens at its name, and unsaved cells are searched", async () => {
   await editor.search("average revenue of each month", /^monthly_revenue · sales.ipynb, cell 3:4/);
-  await editor.tabs("*~sales.ipynb");
+  await editor.tabs("*~sales.ipynb, cell 3");
   await editor.leave("Enter");
   await editor.tabs("*sales.ipynb");
   const cell = editor.page.locator(".cell-editor-part .monaco-editor.focused");

@@ -1,0 +1,13 @@
+/** Tells what was typed into an input box, which reports only its new value. */
+
+/** The text that one change added, or nothing if the change took text away. */
+export function typedText(before: string, after: string): string {
+  // A list opens with its text selected, and the first key replaces all of it.
+  if (after.length === 1 && before.length > 2) return after;
+
+  const added = after.length - before.length;
+  if (added <= 0) return "";
+  let start = 0;
+  while (start < before.length && before[start] === after[start]) start++;
+  return after.slice(start, start + added);
+}

@@ -1,0 +1,129 @@
+/**
+ * A list that previews its highlighted result, and the ways out of it.
+ *
+ * After Enter or Escape the list keeps the keyboard until the editor is in the right place, so no
+ * key can land anywhere else. What was typed meanwhile is then passed on to the editor.
+ */
+
+import { commands, EventEmitter, TextEditorCursorStyle, ViewColumn, window } from "vscode";
+import { typedText } from "./keys";
+import { goTo, loadedDocument, placeOf, type Place } from "./places";
+import { Preview } from "./preview";
+import type { Row } from "./rows";
+import { setting } from "./settings";
+import { explain } from "./setup";
+
+/** An edit is refused if the user types another key while it is on its way. */
+const EDIT_ATTEMPTS = 100;
+
+export class ResultList {
+  static current?: ResultList;
+
+  readonly list = window.createQuickPick<Row>();
+  private readonly typed = new EventEmitter<void>();
+  readonly onDidType = this.typed.event;
+  /** The text of the list, without the keys that came after Enter or Escape. */
+  text = "";
+  private heldKeys?: string;
+  private readonly preview = new Preview();
+  private readonly origin = cursorPlace();
+  private readonly hidden = new Promise((resolve) => this.list.onDidHide(resolve));
+  private leaving?: Promise<void>;
+
+  /** Resolves once the list is gone and the editor has settled. */
+  async show(): Promise<void> {
+    const { list } = this;
+    let value = (this.text = list.value);
+    list.onDidChangeValue((newValue) => {
+      if (this.heldKeys === undefined) {
+        this.text = newValue;
+        this.typed.fire();
+      } else {
+        this.heldKeys += typedText(value, newValue);
+      }
+      value = newValue;
+    });
+    list.onDidChangeActive(([row]) => {
+      if (row?.hit && !this.leaving && setting("preview")) this.preview.show(row.hit);
+    });
+    list.onDidTriggerItemButton(({ item }) => {
+      if (item.hit) void this.open(item.hit, ViewColumn.Beside);
+    });
+    ResultList.setCurrent(this);
+    list.show();
+    await this.hidden;
+    await this.leave(() => this.followClick());
+    ResultList.setCurrent(undefined);
+    list.dispose();
+  }
+
+  static setCurrent(list: ResultList | undefined): void {
+    ResultList.current = list;
+    void commands.executeCommand("setContext", "sencs.listIsOpen", list !== undefined);
+  }
+
+  /** From now on, what is typed is meant for the editor. */
+  holdKeys(): void {
+    this.heldKeys ??= "";
+  }
+
+  /** The list stays after all, so what was typed belongs to its text. */
+  releaseKeys(): void {
+    if (this.leaving) return;
+    this.heldKeys = undefined;
+    if (this.text === this.list.value) return;
+    this.text = this.list.value;
+    this.typed.fire();
+  }
+
+  open(place: Place, viewColumn = this.preview.column): Promise<void> {
+    return this.leave(async () => {
+      await this.preview.stop();
+      if (viewColumn !== this.preview.column) await this.preview.close();
+      await goTo(place, { viewColumn, preview: false });
+      return place;
+    });
+  }
+
+  cancel(): Promise<void> {
+    return this.leave(async () => {
+      await this.preview.close();
+      return this.origin;
+    });
+  }
+
+  /** The list has lost the focus. A click in the preview means that place in the real file. */
+  private async followClick(): Promise<undefined> {
+    await this.preview.stop();
+    const { clicked, column } = this.preview;
+    if (clicked) await goTo(clicked, { viewColumn: column, preview: false });
+  }
+
+  /** Only the first way out counts. `move` returns the place where the cursor is then. */
+  private leave(move: () => Promise<Place | undefined>): Promise<void> {
+    this.holdKeys();
+    return (this.leaving ??= (async () => {
+      const place = await move().catch((error: unknown) => void explain(error));
+      this.list.hide();
+      await this.hidden;
+      if (place && this.heldKeys) await insert(this.heldKeys, place);
+      await this.preview.close();
+    })());
+  }
+}
+
+function cursorPlace(): Place | undefined {
+  const editor = window.activeTextEditor;
+  return editor && placeOf(editor.document, editor.selection.start);
+}
+
+/** Puts text where it would have been typed: before any keys that reached the editor directly. */
+async function insert(text: string, place: Place): Promise<void> {
+  const editor = window.activeTextEditor;
+  if (!editor || editor.document !== loadedDocument(place)) return;
+  // A block cursor is the sign of a Vim mode, where keys are commands and not text.
+  if (editor.options.cursorStyle === TextEditorCursorStyle.Block) return;
+  for (let attempt = 0; attempt < EDIT_ATTEMPTS; attempt++) {
+    if (await editor.edit((edit) => edit.insert(place.position, text))) return;
+  }
+}

@@ -1,0 +1,4 @@
+/** The tests that search one folder. They share a window, since starting one takes a while. */
+
+import "./shop/search";
+import "./shop/preview";
