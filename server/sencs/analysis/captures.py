@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
-from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sencs.analysis import parsing
 from sencs.analysis.language import Captures, Language
-from sencs.analysis.masks import Extent, blank, cover, fill
-from sencs.analysis.parsing import Parse, ParseTimeout
-from sencs.analysis.repair import Insertion, repairs, with_a_string_closed
+from sencs.analysis.masks import blank
+from sencs.analysis.parsing import Parse
+from sencs.analysis.recovery import Reading, best_reading, in_order
 
 if TYPE_CHECKING:
     import tree_sitter
 
-_Attempt = tuple[Captures, bool]  # and whether there was a syntax error
 
 MAX_DEPTH = 400  # syntax nested deeper is plain text; a query's cost grows with depth
 
@@ -31,7 +27,6 @@ _PUNCTUATION = re.compile(rb"(?<!\W)(\W{100})(\W{1000,})")
 _IS_WORD = bytes(bool(re.match(rb"\w", bytes([byte]))) for byte in range(256))
 _LONG_ROW = bytes(1100)  # the same test, many times quicker
 
-_MANY = frozenset(("statement", "text", "def", "update"))  # neither order nor repeats matter
 
 _CAPSULE_NAME = b"tree_sitter.Language"  # a capsule keeps a pointer to it, so it must stay alive
 
@@ -39,17 +34,15 @@ _extent = attrgetter("byte_range")
 
 
 def capture(data: bytes, language: Language, parse: Parse) -> Captures:
-    """The extents under each capture name; but for the `_MANY`, in order and without repeats."""
+    """The extents under each capture name, as `in_order` leaves them."""
     if language.scan:
         return language.scan(data)
     shown = language.mask(data) if language.mask else data
     # Some scanners never return from a token that runs into the end of the text.
     ends_line = shown.endswith(b"\n")
     shown += b"" if ends_line else b"\n"
-    captures, broken = _capture(shown, language, parse)
-    if broken:
-        with suppress(ParseTimeout):  # the first reading stands
-            captures = _mended(shown, captures, language, parse)
+    read = partial(_read, language=language, parse=parse)
+    captures = best_reading(shown, read, partial(_is_valid, language=language), language.keywords)
     if not ends_line:
         _clip(captures, len(data))
     if language.decorators:
@@ -63,30 +56,12 @@ def _clip(captures: Captures, limit: int) -> None:
         captures[name] = [(start, min(end, limit)) for start, end in extents if start < limit]
 
 
-def _mended(data: bytes, first: Captures, language: Language, parse: Parse) -> Captures:
-    """The best reading of data with a syntax error: with its blocks closed, or a string too."""
-    best, broken = _repaired(data, first, language, parse)
-    for closed in with_a_string_closed(data, first["comment"], first["text"]) if broken else ():
-        other, broken = _capture(closed, language, parse)
-        if broken:
-            other, broken = _repaired(closed, other, language, parse)
-        if not broken:
-            return other
-        best = max(best, other, key=lambda captures: len(captures["function"]))
-    return best
+def _is_valid(data: bytes, language: Language) -> bool:
+    grammar, _ = _compile(language.grammar, language.queries)
+    return not parsing.parse(data, grammar).root_node.has_error
 
 
-def _repaired(data: bytes, captures: Captures, language: Language, parse: Parse) -> _Attempt:
-    """Keeps the captures of broken data, unless closing its blocks finds as many functions."""
-    code = cover(cover(data, captures["comment"]), captures["text"], fill)
-    if insertions := repairs(code, language.keywords):
-        repaired, broken = _capture_with(insertions, data, language, parse)
-        if len(repaired["function"]) >= len(captures["function"]):
-            return repaired, broken
-    return captures, True
-
-
-def _capture(data: bytes, language: Language, parse: Parse) -> _Attempt:
+def _read(data: bytes, language: Language, parse: Parse) -> Reading:
     import tree_sitter
 
     grammar, query = _compile(language.grammar, language.queries)
@@ -97,45 +72,21 @@ def _capture(data: bytes, language: Language, parse: Parse) -> _Attempt:
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
     for name, nodes in cursor.captures(tree.root_node).items():
-        captures[name] = _in_order(name, map(_extent, nodes))
+        captures[name] = in_order(name, map(_extent, nodes))
     if language.refine:
         language.refine(data, captures)
-        captures.update({name: _in_order(name, extents) for name, extents in captures.items()})
-    return captures, tree.root_node.has_error
+        captures.update({name: in_order(name, extents) for name, extents in captures.items()})
+    return Reading(captures, tree.root_node.has_error, _has_wide_error(tree.root_node))
 
 
-def _capture_with(
-    insertions: list[Insertion], data: bytes, language: Language, parse: Parse
-) -> _Attempt:
-    """Parses with some text added, and gives extents in the data as it is."""
-    patched = bytearray(data)
-    for offset, text in reversed(insertions):
-        patched[offset:offset] = text
-    added = [0, *accumulate(len(text) for _, text in insertions)]
-    starts = [offset + shift for (offset, _), shift in zip(insertions, added, strict=False)]
-
-    def original(offset: int) -> int:
-        before = bisect_right(starts, offset)
-        return max(offset - added[before], insertions[before - 1].offset) if before else offset
-
-    captures, broken = _capture(bytes(patched), language, parse)
-    total = added[-1]
-    head, tail = starts[0], insertions[-1].offset + total  # nearly all lies outside these
-    for name, extents in captures.items():
-        moved = [
-            (start, end)
-            if end < head
-            else (start - total, end - total)
-            if start >= tail
-            else (original(start), original(end))
-            for start, end in extents
-        ]
-        captures[name] = _in_order(name, moved)
-    return captures, broken
-
-
-def _in_order(name: str, extents: Iterable[Extent]) -> list[Extent]:
-    return list(extents) if name in _MANY else sorted(dict.fromkeys(extents))
+def _has_wide_error(root: tree_sitter.Node) -> bool:
+    nodes = [root] if root.has_error else []
+    for node in nodes:
+        if node.end_point.row > node.start_point.row:
+            if node.is_error:
+                return True
+            nodes += [child for child in node.children if child.has_error]
+    return False
 
 
 @cache

@@ -8,7 +8,6 @@ Mask = Callable[[bytes], bytes]
 
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
-_RUST_ITEM_MACRO = re.compile(rb"\n(?!macro_rules)\w++!(?= \{\n\s*+(?:/// |#\[|pub\b|impl\b|fn ))")
 # The grammar has room for 383 indents. With tabs, margins under 32 characters make up to 248.
 _DEEP_LINE = re.compile(rb"\n([ \t]{32,}+).*")
 _MAX_DEEP_INDENTS = 128
@@ -16,11 +15,22 @@ _MAGIC = re.compile(rb"^[ \t]*+[%!](?![ =]).*", re.MULTILINE)
 _SCRIPT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<script\b(?:"[^"\n]*+"|[^<>])*+>(.*?)(?:</script|\Z)""", re.DOTALL
 )
-_KOTLIN_GUARD = re.compile(rb"(\n[ \t]*+!?is [\w.<>*?]++)( if\b(?s:.{1,300}?))(?= ->)")
-_KOTLIN_WHERE = re.compile(rb"where\b(?!\s++\w++ *:)")
+_KOTLIN_GUARD = re.compile(
+    rb"(\n[ \t]*+!?is [\w.]++(?:<[^<>\n]*+>)?\??)( if\b(?s:.{1,300}?))(?= ->)"
+)
+_KOTLIN_NAME = re.compile(rb"where\b(?!\s++\w++ *:)|get(?<=[})] get)(?= \w)|\[(?<== \[)\]")
+_KOTLIN_DOLLARS = re.compile(rb'\$(?<![\w"$]\$)\$++(?="\S)')
 _KOTLIN_ACCESSOR_NOTE = re.compile(rb"@\w++(?:\([^()\n]*+\))?(?=\s++get\(\))")
+_KOTLIN_ARGUMENTS = rb"""\((?:[^()"]|"(?:[^"\\\n]|\\.)*+"|\((?:[^()]|\([^()]*+\))*+\))*+\)"""
+_KOTLIN_TYPE_NOTES = re.compile(
+    rb"^((?:@(?!file:)[\w.]{3,}+(?:%s)?+\s++){1,20}+)(?=(?:[a-z]++ )*?(?:class|object|interface) )"
+    % _KOTLIN_ARGUMENTS,
+    re.MULTILINE,
+)
 _KOTLIN_ANNOTATION_CLASS = re.compile(rb"annotation(?= class )")
 _CSHARP_BRANCH = re.compile(rb"(?<=[;}])\s++#[ \t]*+el(?:se|if)\b.*")
+_HEREDOC_START = re.compile(rb"""<<(?<!<<<)-? ?['"]?([A-Z]\w*+)['"]?(?=\s++(?![)*+]))""")
+_HEREDOC_END = re.compile(rb"^[ \t]*+([A-Z]\w*+)\)?$", re.MULTILINE)
 _BATS_TEST = re.compile(rb"""(@test ["'])(.{1,300})["'] (?=\{)""")
 
 
@@ -51,11 +61,6 @@ def rewrite(data: bytes, rules: Iterable[tuple[bytes, Mask]]) -> bytes:
     return bytes(shown)
 
 
-def rust_macros(data: bytes) -> bytes:
-    """Makes `cfg_unix! { fn f() {} }` a block, so that the items in it are parsed."""
-    return _RUST_ITEM_MACRO.sub(lambda macro: blank(macro[0]), data)
-
-
 def markup(data: bytes) -> bytes:
     """Hides all of a component but its script blocks."""
     shown = bytearray(blank(data))
@@ -78,9 +83,12 @@ def magics(data: bytes) -> bytes:
 
 
 def kotlin_gaps(data: bytes) -> bytes:
-    """Hides what the grammar misreads: `when` guards, `where` as a name and some annotations."""
+    """Hides what the grammar misreads: `when` guards, keywords as names, `$$"`, annotations."""
     data = _KOTLIN_GUARD.sub(lambda guard: guard[1] + blank(guard[2]), data)
-    data = _KOTLIN_WHERE.sub(lambda word: fill(word[0]), data)
+    data = _KOTLIN_NAME.sub(lambda word: fill(word[0]), data)
+    data = _KOTLIN_DOLLARS.sub(lambda dollars: blank(dollars[0]), data)
+    # An annotated class may be read as an expression. A modifier keeps its range and its meaning.
+    data = _KOTLIN_TYPE_NOTES.sub(lambda notes: b"open" + blank(notes[0][4:]), data)
     data = _KOTLIN_ANNOTATION_CLASS.sub(b"public    ", data)
     return _KOTLIN_ACCESSOR_NOTE.sub(lambda note: blank(note[0]), data)
 
@@ -90,6 +98,14 @@ def csharp_branches(data: bytes) -> bytes:
     return _CSHARP_BRANCH.sub(lambda line: blank(line[0]), data)
 
 
-def bats_tests(data: bytes) -> bytes:
-    """Makes `@test "a title" {` a function."""
+def bash_gaps(data: bytes) -> bytes:
+    """Makes `@test "a title" {` a function, and hides the start of a heredoc that has no end."""
+    if b"<<" in data:
+        last_offsets = {line[1]: line.start() for line in _HEREDOC_END.finditer(data)}
+        unclosed = [
+            opener.span()
+            for opener in _HEREDOC_START.finditer(data)
+            if last_offsets.get(opener[1], 0) < opener.end()
+        ]
+        data = cover(data, unclosed)
     return _BATS_TEST.sub(lambda test: blank(test[1]) + fill(test[2]) + b"()", data)

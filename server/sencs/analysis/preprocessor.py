@@ -2,22 +2,40 @@
 
 import re
 
-from sencs.analysis.masks import blank, fill, rewrite
+from sencs.analysis.masks import Mask, blank, fill, rewrite
 
 _DIRECTIVE = re.compile(rb"\n[ \t]*+#[ \t]*+([a-z]++)((?:[^\n\\]++|\\.)*+)", re.DOTALL)
 _NOT_CODE = re.compile(rb"""/\*(?s:.*?)(?:\*/|\Z)|//.*|#(?:.*\\\n)*.*|"(?:[^"\\\n]|\\.)*+"?|'.'""")
+_C_TEST = re.compile(rb"^((?:TEST\w*+|Test)\()(\w++, ?\w++)(?=\)\s*+\{)", re.MULTILINE)
 _LONGEST_CHECKED = 4000  # bytes; a longer branch of an #if is taken to hold whole statements
 
 _ARGUMENTS = rb"(?:\((?:[^()\n]|\([^()\n]{0,200}+\)){0,200}+\))"
 _MACRO = rb"[A-Z_](?<!\w.)[A-Z0-9_]{2,}+\b"
 _CALL = _MACRO + _ARGUMENTS + rb"?+"
+_EXPORT = rb"(?:%s|\w{1,40}?_[A-Z]{2,}+\b)" % _CALL  # a library may keep its own case: zlib_API
+_GAP = rb"(?:\s|//.{0,200}+|/\*(?s:.{0,1000}?)\*/){1,200}+"  # spaces and comments
 _TEST = rb"\n(?=[A-Z])[A-Z_]{0,20}(?:TEST|SCENARIO)\w{0,40}\("
-ATTRIBUTES = rb"\n[ \t]*+(%s(?: %s){0,4})(?= \w|\n[ \t]*+\w)" % (_CALL, _CALL)
-_TYPE = rb"(?:~|(?!const ?[*&])[\w:]++(?=<|[\s*&]++[A-Za-z_~]))"
+_DEFINER = rb"(?=[A-Z])(?!\w{0,40}?(?:TEST|SCENARIO))%s" % _MACRO
+_NAMES = rb"\((?!void\))\w++(?:, ?\w++|,[^(),\n]*+,[^()\n]*+)?\)"
+ATTRIBUTES = rb"\n[ \t]*+(?!\w{0,20}?CATCH)(%s(?: %s){0,4})(?= \w|\n[ \t]*+\w)" % (_CALL, _CALL)
+_TYPE = rb"(?:~|(?!:\s|const ?[*&]|const \w++ *+[;=,)])[\w:]++(?=<|[\s*&]++[A-Za-z_~]))"
 
 
-def _as_loop(call: bytes | bytearray) -> bytes:
+def _as_loop(call: bytes) -> bytes:
     return b"for(;%s;)" % fill(call[7:])
+
+
+def _as_word(word: bytes) -> Mask:
+    """Puts some code in the place of a macro, if it fits."""
+    return lambda macro: word.ljust(len(macro)) if len(word) <= len(macro) else macro
+
+
+def _as_function(definition: bytes) -> bytes:
+    """`MACRO(name) {` becomes `_____ name(){`. Two arguments are a class and a method."""
+    macro, _, rest = definition.partition(b"(")
+    arguments = rest.rpartition(b")")[0]
+    name = arguments if arguments.count(b",") == 1 else arguments.partition(b",")[0]
+    return (b"%s %s(){" % (fill(macro), fill(name))).ljust(len(definition))
 
 
 # Each pattern's first group is replaced.
@@ -25,10 +43,28 @@ _RULES = (
     # TEST_CASE("a title") {
     (rb'%s"[^"\n]*+"(, ?".*")\)' % _TEST, blank),
     (rb'%s(".*") *+\)' % _TEST, fill),
+    # SHELL_COMMAND(name) {
+    (rb"\n(?:static )?+(%s%s(?:\s++\{|\{\s))" % (_DEFINER, _NAMES), _as_function),
+    # LIB_TRY {, LIB_CATCH(...) {, and a CATCH_ALL() that stands for a whole handler
+    (rb"\n[ \t]++([A-Z]{1,20}+_TRY)\s++\{", _as_word(b"try")),
+    (
+        rb"\}\s++((?=[A-Z])\w{0,20}?CATCH\w*+%s);?(?=\s++[^\s{])" % _ARGUMENTS,
+        _as_word(b"catch(_){}"),
+    ),
+    (rb"\}\s++((?=[A-Z])\w{0,20}?CATCH\w*+)%s\s++\{" % _ARGUMENTS, _as_word(b"catch")),
+    # Microsoft's _In_, _Out_writes_(n) and _stdcall
+    (
+        rb"(_(?<!\w_)(?:(?:In|Out|Inout|Outptr|Ret|COM)_\w*+(?<=_)%s?|stdcall\b))" % _ARGUMENTS,
+        blank,
+    ),
+    # if CONSTEXPR (
+    (rb"if (%s) \(" % _MACRO, blank),
     # list_foreach(item, list) {
     (rb"\n[ \t]++((?=\w{0,40}(?i:for_?each))\w++%s) \{" % _ARGUMENTS, _as_loop),
     # DECLARE(int) f(
     (rb"\n(%s%s)(?=\s++[a-z]\w*+\()" % (_MACRO, _ARGUMENTS), fill),
+    # The last member of an enum, which the next rule must not take for a macro
+    (rb",%s(%s)\s++\}" % (_GAP, _MACRO), bytes.lower),
     # BEGIN_NAMESPACE, alone on its line
     (rb"\n[ \t]*+(%s)(?=\n(?!\s*+(?:[^\w\s#/}]|[a-z]\w*+\()))" % _CALL, blank),
     # EXPORT int f(
@@ -36,7 +72,7 @@ _RULES = (
     # CONSTEXPR Name(int a) : a_(a) {
     (rb"(%s) \w++\([^;{}]{0,300}?\)(?: noexcept)?\s++: \w++[({]" % _MACRO, blank),
     # class EXPORT Name {
-    (rb" (?:(?<=class )|(?<=struct ))(%s) \w++\s*+(?:[:{]|final)" % _CALL, blank),
+    (rb" (?:(?<=class )|(?<=struct ))(%s) (?!final\b)\w++\s*+(?:[:{]|final)" % _EXPORT, blank),
     # int WINAPI f(
     (rb" (?=[A-Z])(?:(?<=void )|(?<=int )|(?<=_t )|(?<=\* ))(%s)\s++\w++\(" % _MACRO, blank),
     # f() NOEXCEPT {
@@ -49,6 +85,11 @@ def mask(data: bytes) -> bytes:
     shown = bytearray(b"\n" + data)
     _tame_directives(shown)
     return rewrite(bytes(shown), _RULES)[1:]
+
+
+def c_mask(data: bytes) -> bytes:
+    """Also makes one name of `TEST(suite, name) {`, which is a function only in C++."""
+    return _C_TEST.sub(lambda test: test[1] + fill(test[2]), mask(data))
 
 
 def _tame_directives(shown: bytearray) -> None:

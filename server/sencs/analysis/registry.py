@@ -4,7 +4,7 @@ import re
 import string
 from importlib.util import find_spec
 
-from sencs.analysis import content, masks, preprocessor
+from sencs.analysis import content, masks, preprocessor, rust_macros
 from sencs.analysis.aliases import ALIASES
 from sencs.analysis.formats import FORMATS
 from sencs.analysis.language import Language
@@ -34,7 +34,9 @@ _PYTHON = Language(
 _TYPESCRIPT = Language(
     "typescript", ".ts .mts .cts", "typescript.typescript", ("ecmascript", "typescript"), "deno"
 )
-_C = Language("c", ".c .h", "c", ("c",), mask=preprocessor.mask, decorators=preprocessor.ATTRIBUTES)
+_C = Language(
+    "c", ".c .h", "c", ("c",), mask=preprocessor.c_mask, decorators=preprocessor.ATTRIBUTES
+)
 _OCAML = Language(
     "ocaml", ".ml", "ocaml.ocaml", ("ocaml_interface", "ocaml"), "ocaml", refine=ocaml.refine
 )
@@ -51,7 +53,7 @@ _PARSED = (
     _TYPESCRIPT._replace(name="svelte", files=".svelte", interpreters="", mask=masks.markup),
     Language("java", ".java", "java", ("java",)),
     Language("go", ".go", "go", ("go",)),
-    Language("rust", ".rs", "rust", ("rust",), mask=masks.rust_macros),
+    Language("rust", ".rs", "rust", ("rust",), mask=rust_macros.mask),
     _C,
     _C._replace(
         name="cpp",
@@ -59,6 +61,7 @@ _PARSED = (
         files=".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .cu .cuh .ino",
         grammar="cpp",
         queries=("c", "cpp"),
+        mask=preprocessor.mask,
     ),
     Language("csharp", ".cs .csx", "c_sharp", ("csharp",), mask=masks.csharp_branches),
     Language("kotlin", ".kt .kts", "kotlin", ("kotlin",), "kotlin", masks.kotlin_gaps),
@@ -88,7 +91,7 @@ _PARSED = (
         "bash",
         ("bash",),
         "sh bash dash ksh zsh bats",
-        mask=masks.bats_tests,
+        mask=masks.bash_gaps,
         decorators=rb"(@test .)",
         keywords=r"(?P<fi>\bif )|(?P<done>\bdo *$)|(?P<esac>\bcase )",
     ),

@@ -20,6 +20,11 @@ _DANGLING = re.compile(rb"(?m)^([ \t]*+)\S.* [-+*/&|:]?=(?= *\n(?!\n*+\1[ \t{#])
 _QUOTE = re.compile(
     rb"""["](?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|["'](?<![\w&<"']')(?<!"")(.*)"""
 )
+# The lines of a block comment up to the first that has no margin of stars, if it gets that far.
+_COMMENT_OPENING = re.compile(
+    rb"/\*(?:(?!\*/).)*+(?:\n[ \t]*+\*(?!/)(?:(?!\*/).)*+)*+(?=\n(?!\s*+\*/))"
+)
+_COMMENT_OPENER = re.compile(rb"\s/\*")
 _LINE = re.compile(rb"^([ \t]*+)\S.*", re.MULTILINE)
 # Lines that stand level with a block's first line, or further out, and are still inside it.
 _OUTDENTED = re.compile(
@@ -52,6 +57,20 @@ def with_a_string_closed(
         mark, rest = quote[0][:1], quote[1]
         closed = mark + fill(rest[1:]) + mark if rest else b"x"
         yield data[: quote.start()] + closed + data[quote.end() :]
+
+
+def unclosed_comments(data: bytes, comments: list[Extent], has_error: bool) -> list[Extent]:
+    """The opening lines of each block comment that never ends, or only with a later one."""
+    unclosed = [
+        opening.span()
+        for start, end in comments
+        if (opening := _COMMENT_OPENING.match(data, start))
+        and len(_COMMENT_OPENER.findall(data, opening.end(), end)) >= data.count(b"*/", start, end)
+    ]
+    if has_error and (last := _COMMENT_OPENER.search(data, data.rfind(b"*/") + 1)):
+        opening = _COMMENT_OPENING.match(data, last.start() + 1)
+        unclosed += [opening.span()] if opening else []
+    return unclosed
 
 
 def repairs(code: bytes, keywords: str) -> list[Insertion]:

@@ -5,7 +5,10 @@
 (function_declarator declarator: [(identifier) (field_identifier)] @name)
 (function_definition type: (type_identifier) @name declarator: (parenthesized_declarator (identifier) @name))
 (declaration
-  declarator: [(function_declarator) (pointer_declarator declarator: (function_declarator))]) @prototype
+  declarator: [
+    (function_declarator declarator: (identifier))
+    (pointer_declarator declarator: (function_declarator declarator: (identifier)))
+  ]) @prototype
 (preproc_function_def name: (_) @name value: (_) @body) @prototype
 (struct_specifier name: (_) @name body: (_) @body) @class
 (union_specifier name: (_) @name body: (_) @body) @class
@@ -30,6 +33,16 @@
 (pointer_declarator declarator: (field_identifier) @name)
 (array_declarator declarator: (field_identifier) @name)
 (declaration "," declarator: (_) @constant)
+(field_declaration type: (_ name: (_) body: (_)) declarator: (_) @constant)
+(declaration type: (_ name: (_) body: (_)) declarator: (_) @constant)
+(declaration
+  declarator: [
+    (function_declarator
+      declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @name)))
+    (init_declarator
+      declarator: (function_declarator
+        declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @name))))
+  ]) @constant
 (declaration
   declarator: [
     (identifier) @name
@@ -39,6 +52,7 @@
       declarator: [
         (identifier) @name
         (_ declarator: [(identifier) @name (_ declarator: (identifier) @name)])
+        (_ declarator: (_ declarator: (array_declarator declarator: (identifier) @name)))
       ])
   ]) @constant
 

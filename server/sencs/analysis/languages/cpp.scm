@@ -16,6 +16,9 @@
   declarator: (function_declarator declarator: (identifier) @_macro parameters: (_ (_) @name))
   (#match? @_macro "TEST|SCENARIO"))
 (function_definition [(default_method_clause) (delete_method_clause)]) @prototype
+(declaration
+  declarator: (function_declarator
+    declarator: [(destructor_name) (operator_name) (qualified_identifier) (template_function)])) @prototype
 (declaration declarator: (reference_declarator (function_declarator))) @prototype
 (field_declaration
   declarator: [
@@ -33,8 +36,15 @@
 ; Constants and fields
 (reference_declarator (field_identifier) @name)
 (declaration
-  declarator: (init_declarator
-    declarator: (qualified_identifier scope: (_) @owner name: (_) @name))) @constant
+  declarator: [
+    (qualified_identifier scope: (_) @owner name: (_) @name)
+    (init_declarator
+      declarator: [
+        (qualified_identifier scope: (_) @owner name: (_) @name)
+        (_ declarator: (qualified_identifier scope: (_) @owner name: (_) @name))
+        (reference_declarator (identifier) @name)
+      ])
+  ]) @constant
 
 ; Control flow
 (for_range_loop body: (_) @then) @loop

@@ -26,6 +26,7 @@
 (pair
   key: (_) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(pair key: (_) @name value: (class !name body: (_) @body)) @class
 (return_statement (function_expression name: (_) @name body: (_) @body) @function)
 (export_statement
   "default" @name
@@ -41,6 +42,55 @@
         (arrow_function body: (statement_block) @body)
         (function_expression body: (_) @body)
       ]))) @function
+
+; Other calls that take a function may give data, as `rows.map(...)` does. So the call must be at
+; the top of the file and not of a collection, or its name must say that it gives a function.
+(program
+  [
+    (lexical_declaration
+      (variable_declarator
+        name: (identifier) @name
+        value: (call_expression
+          function: [(identifier) @_callee (member_expression property: (_) @_callee)]
+          arguments: (arguments
+            . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))) @function)
+    (export_statement
+      (lexical_declaration
+        (variable_declarator
+          name: (identifier) @name
+          value: (call_expression
+            function: [(identifier) @_callee (member_expression property: (_) @_callee)]
+            arguments: (arguments
+              . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))) @function))
+  ]
+  (#not-match? @_callee "^(map|flatMap|filter|find\\w*|reduce\\w*|some|every|sort|toSorted|then|catch|finally)$"))
+(_
+  [(identifier) @name (property_identifier) @name (array_pattern . (identifier) @name)]
+  value: (call_expression
+    function: [(identifier) @_wrapper (member_expression property: (_) @_wrapper)]
+    arguments: (arguments
+      . [
+        (arrow_function body: (_) @body)
+        (function_expression body: (_) @body)
+        (call_expression
+          arguments: (arguments
+            . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
+      ]))
+  (#match? @_wrapper "(?i)(?<!use)memo(ize)?$|forwardRef|callback$|debounce|throttle|once$|observer$")) @function
+(export_statement
+  "default" @name
+  value: (call_expression arguments: (arguments . (arrow_function body: (_) @body)))) @function
+
+; Functions that have a name of their own, and are handed on or run at once
+(export_statement
+  value: (call_expression
+    arguments: (arguments . (function_expression name: (_) @name body: (_) @body) @function)))
+(expression_statement
+  (call_expression
+    arguments: (arguments . (function_expression name: (_) @name body: (_) @body) @function)))
+(call_expression
+  function: (parenthesized_expression
+    (function_expression name: (_) @name body: (_) @body) @function))
 
 ; Callbacks with a title: it("does x", () => ...) and app.get("/x", ...)
 (expression_statement

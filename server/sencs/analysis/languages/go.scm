@@ -38,7 +38,7 @@
 (comment) @comment
 
 ; Constants and fields
-(const_spec name: (identifier) @name) @constant
+((const_spec name: (identifier) @name) @constant (#not-eq? @name "_"))
 (const_spec "," name: (identifier) @constant)
 ((var_spec name: (identifier) @name) @constant (#not-eq? @name "_"))
 (var_spec "," name: (identifier) @constant)

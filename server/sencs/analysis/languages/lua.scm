@@ -12,7 +12,7 @@
 (assignment_statement
   (variable_list . (dot_index_expression table: (_) @owner field: (_) @name) .)
   (expression_list . (function_definition (block)? @body) .)) @function
-(field name: (_) @name value: (function_definition body: (_) @body)) @function
+(field name: (_) @name value: (function_definition body: (_)? @body)) @function
 (chunk (return_statement "return" @name (expression_list . (function_definition body: (_) @body) .)) @function)
 
 ; Callbacks with a title: it("does x", function() ... end)

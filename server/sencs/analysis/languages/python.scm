@@ -12,6 +12,7 @@
 
 ; Constants and fields
 (expression_statement (assignment left: (identifier) @name) @constant)
+(assignment right: (assignment left: (identifier) @name @constant))
 (assignment left: (pattern_list (identifier) @name @constant))
 
 ; Control flow

@@ -4,6 +4,10 @@
 (class name: (_) @name body: (_)? @body) @class
 (module name: (_) @name body: (_)? @body) @class
 (assignment left: (_) @name right: (lambda body: (_ body: (_) @body))) @function
+(assignment
+  left: (constant) @name
+  right: (call receiver: (constant) @_maker block: (_ body: (_) @body)?)
+  (#any-of? @_maker "Class" "Module" "Struct" "Data")) @class
 
 ; Blocks with a title: it "does x" do, get "/x" do, task :build do
 (call

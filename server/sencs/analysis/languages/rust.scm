@@ -7,6 +7,7 @@
 (union_item name: (_) @name body: (_) @body) @class
 (trait_item name: (_) @name body: (_) @body) @class
 (source_file (type_item name: (_) @name) @class)
+(mod_item body: (declaration_list (type_item name: (_) @name) @class))
 (impl_item type: (_) @name body: (_) @body) @extension
 (mod_item name: (_) @name body: (_) @body) @namespace
 
