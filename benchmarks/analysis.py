@@ -17,7 +17,7 @@ def analyse_folder(
     units, raised, seconds, compiled = {}, 0, 0.0, set()
     for path in sorted(path for path in (checkout / root).rglob("*") if path.is_file()):
         text, _ = webencodings.decode(path.read_bytes(), "utf-8")
-        language = detect(path.name, text[:200])
+        language = detect(path.name, text)
         if language is None or name not in (language.name, *language.queries):
             continue
         if language not in compiled:

@@ -1,4 +1,4 @@
-from tests.analysis.check import check_graph, check_units
+from tests.analysis.check import check_graph, check_units, units_of
 
 
 def test_units():
@@ -138,3 +138,8 @@ def test_try():
         5 done()
         """,
     )
+
+
+def test_an_operator_is_defined_by_its_sign():
+    [unit] = units_of("a.ex", "def left <|> right, do: left")
+    assert (unit.kind, unit.name) == ("function", "<|>")

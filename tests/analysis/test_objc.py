@@ -1,4 +1,4 @@
-from tests.analysis.check import check_graph, check_units
+from tests.analysis.check import check_graph, check_units, units_of
 
 
 def test_units():
@@ -53,3 +53,27 @@ def test_messages_loops_and_handlers():
         11 return box.size
         """,
     )
+
+
+def test_a_projects_own_macros_hide_no_definition():
+    code = """
+        /// Holds the goods.
+        SHOP_EXPORT @interface Shelf : NSObject
+        @property (readonly) SHOP_COUNT size SHOP_DIRECT;
+        @end
+
+        #ifndef TESTING
+        SHOP_DIRECT_MEMBERS
+        #endif
+        @implementation Shelf
+        - (void)refill NS_SWIFT_NAME(refill(_:)) SHOP_DIRECT {
+            [NSURL fileURLWithPath:path isDirectory:NO];
+        }
+        @end
+        """
+    units = [unit for unit in units_of("a.m", code) if unit.kind != "module"]
+    assert [(unit.container, unit.name, unit.summary) for unit in units] == [
+        (None, "Shelf", "Holds the goods."),
+        ("Shelf", "size", ""),
+        ("Shelf", "refill", ""),
+    ]

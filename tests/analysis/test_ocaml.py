@@ -1,4 +1,4 @@
-from tests.analysis.check import check_graph, check_units
+from tests.analysis.check import check_graph, check_units, units_of
 
 
 def test_units():
@@ -92,3 +92,11 @@ def test_match_try_and_bind():
         11 size
         """,
     )
+
+
+def test_a_doc_that_touches_two_items_is_the_later_ones():
+    code = "(** One. *)\nval one : int\n(** Two. *)\nval two : int\n"
+    assert [(unit.name, unit.summary) for unit in units_of("a.mli", code)] == [
+        ("one", "One."),
+        ("two", "Two."),
+    ]

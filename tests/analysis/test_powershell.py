@@ -1,4 +1,6 @@
-from tests.analysis.check import check_graph, check_units
+import pytest
+
+from tests.analysis.check import check_graph, check_units, graph_of
 
 
 def test_units():
@@ -80,3 +82,21 @@ def test_loops_switch_and_handlers():
         13 Close-Store
         """,
     )
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Mock Get-Item { }",
+        "$block = {}",
+        "Import-Module $PSScriptRoot/tools/Shop.psm1",
+        "Select-Object Name, Size",
+        'git log --format="%h"',
+        "$rows.ForEach({ $_ })",
+        '$path = "$name#$version"',
+        "$limit = 50KB",
+    ],
+)
+def test_what_the_grammar_misreads_is_still_one_statement(statement):
+    code = f"function f {{\n    {statement}\n    Close-Store\n}}"
+    assert [node.text for node in graph_of("a.ps1", code).nodes[1:]] == [statement, "Close-Store"]

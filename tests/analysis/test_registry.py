@@ -62,6 +62,7 @@ struct buffer { const char *class; unsigned private:1; };
         ("a.h", "struct Shelf {\n  int size() const;\n};\n", "cpp"),
         ("a.h", "\ufeff#import <Foundation/Foundation.h>\r\n", "objective-c"),
         ("a.h", "// Goods\r@interface Shelf : NSObject\r@end\r", "objective-c"),
+        ("a.h", "void Log(NSString *format, ...);\n", "objective-c"),
         ("Matrix.C", "", "cpp"),
         ("MAIN.C", "", "c"),
         ("a.m", "", "objective-c"),

@@ -6,7 +6,10 @@ from collections.abc import Callable
 _ENOUGH = 50_000  # characters; a file shows its language long before
 
 # Each of these matches at the start of a line's code, so that comments seldom count.
-_OBJECTIVE_C = r"#import\b|@(?:interface|implementation|protocol|class|import|end)\b(?! *\w+ \w)"
+_OBJECTIVE_C = (
+    r"#import\b|@(?:interface|implementation|protocol|import|end)\b|@class \w++ ?[;,]"
+    r"|typedef NS_(?:ENUM|OPTIONS)\b|[\w (]{0,80}NSString ?\*"
+)
 _CPP = (
     r"template\s*+<|namespace\b[\w: ]*+\s*+[{=]|using (?:namespace |[\w:]++ ?[=;])"
     r"|(?:enum )?class [\w ]++\s*+[{:;]|struct \w++ ?: ?[A-Za-z]|(?:public|protected|private):"

@@ -115,7 +115,9 @@ _PARSED = (
         keywords=r"(?P<end>(?:^[ \t]*+|= )(?:if|for|while|let|try|module)\b| begin *$"
         r"|(?<![\w.:])(?:function|macro|struct|do|quote|abstract type|primitive type)\b)",
     ),
-    Language("objective-c", ".m .mm", "objc", ("c", "objc"), mask=objc.mask),
+    Language(
+        "objective-c", ".m .mm", "objc", ("c", "objc"), mask=objc.mask, decorators=objc.ATTRIBUTES
+    ),
     _OCAML,
     _OCAML._replace(
         files=".mli", grammar="ocaml.ocaml_interface", queries=("ocaml_interface",), interpreters=""
@@ -234,18 +236,20 @@ def detect(name: str, head: str = "") -> Language | None:
         if pattern.fullmatch(base):
             return row
     _, dot, extension = base.rpartition(".")
-    suffix = dot + extension.lower()
-    language = _BY_FILE.get(base)
-    if not language and suffix in content.SHARED_SUFFIXES and head and not head.isspace():
-        language = _BY_NAME.get(content.language_of(suffix, head) or "")
-    elif not language:
-        language = _BY_FILE.get(suffix)
-    if language:
+    if language := _BY_FILE.get(base) or _by_suffix(dot + extension.lower(), head):
         return language
     if variant := _VARIANT.match(base):
         return _BY_FILE[variant[1]]
     shebang = _SHEBANG.match(head)
     return _BY_INTERPRETER.get(shebang[1]) if shebang else None
+
+
+def _by_suffix(suffix: str, text: str) -> Language | None:
+    likeliest = _BY_FILE.get(suffix)
+    if not likeliest or suffix not in content.SHARED_SUFFIXES or not text or text.isspace():
+        return likeliest
+    name = content.language_of(suffix, text)
+    return likeliest if name == likeliest.name else _BY_NAME.get(name or "")
 
 
 def named(name: str) -> Language | None:

@@ -74,7 +74,7 @@
 (for_statement body: (_) @then) @loop
 ((for_statement) @loop.forever (#match? @loop.forever "^for ?\\([^;(]*; ?;"))
 (while_statement body: (_) @then) @loop
-(while_statement condition: (_ . (true) .)) @loop.forever
+((while_statement condition: (_) @_test) @loop.forever (#eq? @_test "(true)"))
 (do_statement body: (_) @then) @loop.post
 (switch_statement) @switch
 (switch_statement_case) @case

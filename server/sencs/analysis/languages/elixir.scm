@@ -14,6 +14,11 @@
   (#match? @_keyword "^def(p|macrop?|guardp?|delegate|np?)?$")) @function
 (call
   target: (identifier) @_keyword
+  (arguments . (binary_operator left: (_) @_pattern operator: _ @name right: (_) @_pattern))
+  (#match? @_keyword "^def(p|macrop?)?$")
+  (#not-eq? @name "when")) @function
+(call
+  target: (identifier) @_keyword
   (arguments . (alias) @name)
   (#any-of? @_keyword "defmodule" "defprotocol")) @class
 (call target: (identifier) @_keyword (arguments) @name (#eq? @_keyword "defimpl")) @extension

@@ -6,7 +6,7 @@ from sencs.analysis.language import Captures
 
 _GAP = re.compile(rb"[ \t]*+\n?[ \t]*+(?=\(\*\*\s)")
 # A comment that touches the next item too is taken to be that item's.
-_NO_ITEM_NEXT = re.compile(rb"[ \t]*+(?:\n[ \t]*+)?(?:\n|\Z|end\b)")
+_NO_ITEM_NEXT = re.compile(rb"[ \t]*+(?:\n[ \t]*+)?+(?:\n|\Z|end\b)")
 
 
 def refine(data: bytes, captures: Captures) -> None:

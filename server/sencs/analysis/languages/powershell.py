@@ -18,6 +18,10 @@ _RULES = (
     ),
     # An option of a native program: --format="%h"
     (rb" --?[A-Za-z][\w:-]*+(=)", blank),
+    # A method named like a keyword: $rows.ForEach({ ... })
+    (rb"\.(ForEach|Where)\(", fill),
+    # A hash sign inside a word or a string: "$name#$version"
+    (rb"(#)(?<=\w#)(?!>)", fill),
     # A size: 50KB
     (rb"\d([KMGT]B)\b", bytes.lower),
     # A statement on the line of a param block
