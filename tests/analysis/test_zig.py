@@ -1,4 +1,4 @@
-from tests.analysis.check import check_graph, check_units
+from tests.analysis.check import check_graph, check_units, units_of
 
 
 def test_units():
@@ -92,3 +92,7 @@ def test_loops_and_switch():
         12 return n
         """,
     )
+
+
+def test_a_stray_quote_is_no_field():
+    assert units_of("a.zig", "'") == []

@@ -50,7 +50,7 @@ def _read(data: bytes, language: Language, parse: Parse) -> tuple[Source, Defini
 
 def _settle(definition: Definition, parent: Definition, source: Source, comments: Comments) -> bool:
     """Finds a definition's doc, and so whether it is a unit."""
-    if definition.names and definition.kind not in ("extension", "namespace"):
+    if _spell(definition.names, source) and definition.kind not in ("extension", "namespace"):
         definition.end = _end_of_code(definition, source)
         definition.docs = definition.docs or comments.above(definition.start)
         if definition.kind == "constant":
