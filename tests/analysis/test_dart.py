@@ -1,4 +1,6 @@
-from tests.analysis.check import check_graph, check_units
+import pytest
+
+from tests.analysis.check import check_graph, check_units, units_of
 
 
 def test_units():
@@ -169,3 +171,10 @@ def test_an_expression_body():
         1 a.size + 1
         """,
     )
+
+
+@pytest.mark.parametrize("line", ["say(x)", "say(x", "if (a) {", "x =", 'say("it is'])
+def test_a_half_typed_method_leaves_the_next_in_its_class(line):
+    code = f"class A {{\n  void typed(a) {{\n    {line}\n  }}\n\n  void later() {{}}\n}}\n"
+    methods = [unit for unit in units_of("a.dart", code) if unit.sequence]
+    assert [(unit.container, unit.name) for unit in methods] == [("A", "typed"), ("A", "later")]

@@ -1,9 +1,10 @@
 """Decides which `@constant` captures are definitions, so that queries can capture them broadly."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
+from sencs.analysis.extents import first_inside
 from sencs.analysis.language import Captures
 from sencs.analysis.masks import Extent
 
@@ -20,7 +21,7 @@ def without_false_constants(captures: Captures) -> Captures:
     is_local = _inside_any([extent for kind in _LOCAL_SCOPES for extent in captures[kind]])
     constants, local_names = [], set()
     for constant in captures["constant"]:
-        name = _first_inside(constant, names)
+        name = first_inside(constant, names)
         if name is None or name in taken:
             continue
         if is_local(constant):
@@ -37,18 +38,12 @@ def _names_of_functions_and_types(captures: Captures) -> set[Extent]:
     names = set()
     for kind in ("function", "prototype", "class"):
         for definition in captures[kind]:
-            name = _first_inside(definition, captures["name"])
-            body = _first_inside(definition, captures["body"])
+            name = first_inside(definition, captures["name"])
+            body = first_inside(definition, captures["body"])
             # In `typedef struct { int x; } Point`, the first name is a field's.
             if name and not (body and body[0] <= name[0]):
                 names.add(name)
     return names
-
-
-def _first_inside(outer: Extent, extents: list[Extent]) -> Extent | None:
-    """The first of some sorted extents that starts inside another."""
-    index = bisect_left(extents, (outer[0], 0))
-    return extents[index] if index < len(extents) and extents[index][0] < outer[1] else None
 
 
 def _inside_any(extents: list[Extent]) -> Callable[[Extent], bool]:

@@ -34,9 +34,7 @@ _PYTHON = Language(
 _TYPESCRIPT = Language(
     "typescript", ".ts .mts .cts", "typescript.typescript", ("ecmascript", "typescript"), "deno"
 )
-_C = Language(
-    "c", ".c .h", "c", ("c",), mask=preprocessor.c_mask, decorators=preprocessor.ATTRIBUTES
-)
+_C = Language("c", ".c", "c", ("c",), mask=preprocessor.c_mask, decorators=preprocessor.ATTRIBUTES)
 _OCAML = Language(
     "ocaml", ".ml", "ocaml.ocaml", ("ocaml_interface", "ocaml"), "ocaml", refine=ocaml.refine
 )
@@ -55,6 +53,8 @@ _PARSED = (
     Language("go", ".go", "go", ("go",)),
     Language("rust", ".rs", "rust", ("rust",), mask=rust_macros.mask),
     _C,
+    # The C++ grammar reads a C header too, so nothing is lost when one is taken for the other.
+    _C._replace(files=".h", grammar="cpp", queries=("c", "cpp"), mask=preprocessor.mask),
     _C._replace(
         name="cpp",
         pattern=r"[^a-z]*[a-z].*\.[CH]",  # Matrix.C, but not the MAIN.C of DOS
@@ -133,7 +133,7 @@ _PARSED = (
     ),
     Language("solidity", ".sol", "solidity", ("solidity",)),
     Language("zig", ".zig", "zig", ("zig",)),
-    _if_installed(Language("dart", ".dart", "dart", ("dart",), "dart", refine=dart.refine)),
+    _if_installed(Language("dart", ".dart", "dart", ("dart",), "dart", dart.mask, dart.refine)),
     _if_installed(
         Language("perl", ".pl .pm .t .psgi", "perl", ("perl",), "perl", refine=perl.refine)
     ),

@@ -2,6 +2,15 @@
 
 from sencs.analysis.extents import joined, without
 from sencs.analysis.language import Captures
+from sencs.analysis.masks import rewrite
+
+# The space before a call that ends its block, and whose semicolon is still to be typed
+_UNFINISHED_CALL = rb"\n {0,80}( )(?!(?:if|for)\b)\w++\([^\n;{=]{0,200}+\n\s*+\}"
+
+
+def mask(data: bytes) -> bytes:
+    """Negates an unfinished call, or it starts a local function that swallows what follows."""
+    return rewrite(data, [(_UNFINISHED_CALL, lambda _: b"!")])
 
 
 def refine(data: bytes, captures: Captures) -> None:
