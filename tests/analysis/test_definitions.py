@@ -126,8 +126,38 @@ def test_a_function_that_a_macro_defines_has_the_name_in_its_brackets(name):
     check_constants(name, code, expected)
 
 
+def test_c_attributes_and_names_in_brackets():
+    code = """
+        API int (*read_key)(int size) API_ATTRIBUTE;
+        API int (load) (State *state) { return 0; }
+        static void printflike(1, 2)
+        log_line(const char *format, ...) { print(); }
+        struct pane {
+          TAILQ_HEAD(, block) blocks;
+          int depth LIB_AVAILABLE(ios(10));
+        };
+        void on_error(__unused struct event *event)
+            LOCKS_REQUIRED(mutex) { stop(); }
+    """
+    expected = """
+        1-1 constant read_key
+        2-2 function load
+        3-4 function log_line
+        5-8 class pane
+        6-6 constant pane.blocks
+        7-7 constant pane.depth
+        9-10 function on_error
+    """
+    check_constants("a.c", code, expected)
+
+
+def test_a_python_type_alias():
+    check_constants("a.py", "type Id = int\ntype Rows[T] = list[T]", "1-1 class Id\n2-2 class Rows")
+
+
 def test_a_c_test_with_a_suite():
-    check_constants("a.c", "TEST(Shelf, empty) { check(); }", "1-1 function TEST Shelf, empty")
+    code = "// Tests count()\nTEST(Shelf, empty) { check(); }"
+    check_constants("a.c", code, "2-2 function TEST Shelf, empty: Tests count()")
 
 
 def test_cpp_macros_in_headers_and_handlers():
@@ -143,12 +173,16 @@ def test_cpp_macros_in_headers_and_handlers():
         { dim(); }
         CATCH_RETURN()
         class URL final : public Text {};
+        void dim() {}
+        CATCH_TEST_CASE(dims) { dim(); }
     """
     expected = """
         1-6 class Lamp
         2-5 method Lamp.on
         7-10 method Lamp.off
         11-11 class URL
+        12-12 function dim
+        13-13 function CATCH_TEST_CASE dims
     """
     check_constants("a.cpp", code, expected)
 

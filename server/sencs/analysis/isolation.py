@@ -24,7 +24,8 @@ _SPARE_BYTES = 20_000
 _LINE = re.compile(rb"^([ \t]*+)\S.*\n?", re.MULTILINE)
 _GOES_ON = re.compile(rb"\s*(?:[])}{]|(?:end|el[si]\w*|except|finally|catch|rescue|fi|done)\b)")
 _OPENER = re.compile(rb"/\*(?!.*\*/)|\"{3}|'{3}|`|<<[~<-]|\[\[")  # of a comment or a long string
-_DIRECTIVE = re.compile(rb"#(?:if|el|end|pragma|region|nullable)")
+# Directives and the starred lines of a comment say nothing by their indentation.
+_UNALIGNED = re.compile(rb"#(?:if|el|end|pragma|region|nullable)|[ \t]*+\*[\s/]")
 _CLOSER = re.compile(rb"\s*(?:}[);]*|end)\s*$")
 
 
@@ -76,10 +77,10 @@ def faulty_lines(data: bytes, is_valid: Callable[[bytes], bool]) -> list[Extent]
 
 
 def _lines(data: bytes) -> Iterator[_Line]:
-    """The lines that are not blank. A directive is taken to be level with the line before it."""
+    """The lines that are not blank."""
     indent = 0
     for line in _LINE.finditer(data):
-        if not _DIRECTIVE.match(line[0]):
+        if not _UNALIGNED.match(line[0]):
             indent = len(line[1])
         yield _Line(*line.span(), indent, line[0])
 

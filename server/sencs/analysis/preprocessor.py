@@ -18,7 +18,7 @@ _TEST = rb"\n(?=[A-Z])[A-Z_]{0,20}(?:TEST|SCENARIO)\w{0,40}\("
 _DEFINER = rb"(?=[A-Z])(?!\w{0,40}?(?:TEST|SCENARIO))%s" % _MACRO
 _NAMES = rb"\((?!void\))\w++(?:, ?\w++|,[^(),\n]*+,[^()\n]*+)?\)"
 ATTRIBUTES = rb"\n[ \t]*+(?!\w{0,20}?CATCH)(%s(?: %s){0,4})(?= \w|\n[ \t]*+\w)" % (_CALL, _CALL)
-_TYPE = rb"(?:~|(?!:\s|const ?[*&]|const \w++ *+[;=,)])[\w:]++(?=<|[\s*&]++[A-Za-z_~]))"
+_TYPE = rb"(?:~|(?!:\s|const ?[*&]|const \w++ *+[;=,)])[\w:]++(?=<|[\s*&]++(?:[A-Za-z_~]|\(\*?\w++\) ?\()))"
 
 
 def _as_loop(call: bytes) -> bytes:
@@ -48,14 +48,25 @@ _RULES = (
     # LIB_TRY {, LIB_CATCH(...) {, and a CATCH_ALL() that stands for a whole handler
     (rb"\n[ \t]++([A-Z]{1,20}+_TRY)\s++\{", _as_word(b"try")),
     (
-        rb"\}\s++((?=[A-Z])\w{0,20}?CATCH\w*+%s);?(?=\s++[^\s{])" % _ARGUMENTS,
+        rb"\}\s++(CATCH_(?:ALL|RETURN|LOG|FAIL_FAST)\w*+%s);?(?=\s++[^\s{])" % _ARGUMENTS,
         _as_word(b"catch(_){}"),
     ),
-    (rb"\}\s++((?=[A-Z])\w{0,20}?CATCH\w*+)%s\s++\{" % _ARGUMENTS, _as_word(b"catch")),
+    (rb"\}\s++((?:[A-Z]{1,20}+_)?CATCH)%s\s++\{" % _ARGUMENTS, _as_word(b"catch")),
     # Microsoft's _In_, _Out_writes_(n) and _stdcall
     (
         rb"(_(?<!\w_)(?:(?:In|Out|Inout|Outptr|Ret|COM)_\w*+(?<=_)%s?|stdcall\b))" % _ARGUMENTS,
         blank,
+    ),
+    # __unused int a, and __typeof__(a) b
+    (rb"(__(?<!\w__)(?:unused|weak|strong|dead))\s++\w", blank),
+    (rb"(__typeof(?:__)?%s)" % _ARGUMENTS, fill),
+    # void printflike(1, 2) f(
+    (rb" ([a-z_]++\(\d++, \d++\))\s++\*?\w++\(", blank),
+    # LIST_HEAD(, item) items;
+    (
+        rb"\n[ \t]*+(?:static )?(%s%s)[ \t]++(?!break|continue|return)\w++[;[]"
+        % (_MACRO, _ARGUMENTS),
+        fill,
     ),
     # if CONSTEXPR (
     (rb"if (%s) \(" % _MACRO, blank),
@@ -67,6 +78,13 @@ _RULES = (
     (rb",%s(%s)\s++\}" % (_GAP, _MACRO), bytes.lower),
     # BEGIN_NAMESPACE, alone on its line
     (rb"\n[ \t]*+(%s)(?=\n(?!\s*+(?:[^\w\s#/}]|[a-z]\w*+\()))" % _CALL, blank),
+    # int f() DEPRECATED; at the margin, where it is no `if (a) FAIL;`
+    (rb"\n(?!\w++:)\w[^;{}#]{0,600}?\) (%s);" % _CALL, blank),
+    # int size LIB_AVAILABLE(ios(10));
+    (
+        rb" (?<=\w )(?<!return )([A-Z][A-Z_]{0,30}?(?:AVAILABLE|DEPRECATED)\w*+%s)" % _ARGUMENTS,
+        blank,
+    ),
     # EXPORT int f(
     (rb"(%s(?:[ \n]++%s){0,4})[ \n]++%s" % (_CALL, _CALL, _TYPE), blank),
     # CONSTEXPR Name(int a) : a_(a) {
@@ -76,7 +94,7 @@ _RULES = (
     # int WINAPI f(
     (rb" (?=[A-Z])(?:(?<=void )|(?<=int )|(?<=_t )|(?<=\* ))(%s)\s++\w++\(" % _MACRO, blank),
     # f() NOEXCEPT {
-    (rb"\)(?: const)? (%s)\s*+(?:\{|->)" % _CALL, blank),
+    (rb"\)(?: const)?(?: |\n[ \t]++(?!\w{0,40}?TEST))(%s)\s*+(?:\{|->)" % _CALL, blank),
 )
 
 

@@ -3,6 +3,8 @@
 ; Definitions. A declarator may lie under any number of pointers, so names are found apart.
 (function_definition body: (_) @body) @function
 (function_declarator declarator: [(identifier) (field_identifier)] @name)
+(function_definition
+  declarator: (function_declarator declarator: (parenthesized_declarator (identifier) @name)))
 (function_definition type: (type_identifier) @name declarator: (parenthesized_declarator (identifier) @name))
 (declaration
   declarator: [

@@ -2,6 +2,7 @@
 (function_definition name: (_) @name body: (_) @body) @function
 (class_definition name: (_) @name body: (_) @body) @class
 (assignment left: (identifier) @name right: (lambda body: (_) @body)) @function
+(type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @class
 (decorated_definition) @wrapper
 (lambda) @closure
 
