@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.quality import DATA, read_table
-from benchmarks.references import Tag, Tagger, compiler, ctags, keywords, python
+from benchmarks.references import Tag, Tagger, compiler, ctags, keywords
 from sencs.analysis import Unit, analyse, detect
 
 MAX_BYTES = 200_000
@@ -23,6 +23,9 @@ class Reference(NamedTuple):
     tagger: Tagger
     constants: bool = True  # whether the tool lists constants
     unknown: str = "(?!)"  # matches the signatures of units that the tool has no notion of
+    titles: bool = True  # whether a name of several words is a title, as in `it "starts empty"`
+    headers: str | None = None  # the suffix of files of declarations, whose tags are optional
+    clauses: bool = False  # a function may be several clauses, or a value, and each has a tag
 
 
 _C_KINDS = "function class struct union enum", "variable member enumerator macro"
@@ -43,10 +46,24 @@ _SWIFT = (
     r" +`?(\w+|[^\w\s(]+)|(?<![.\w])(init(?=[?!]?[(<])|deinit|subscript)\b"
     r"|\b(?:var|let|typealias) +`?(?P<other>\w+)"
 )
+_SOLIDITY = (
+    r"\b(?:function|modifier|contract|library|interface|struct|enum) +([\w$]+)"
+    r"|\b(constructor|fallback|receive)(?=\()|\b(?:event|error|type) +(?P<other>\w+)"
+)
+_ZIG = (
+    r"(?<!extern )\bfn (\w+)|\bconst (\w+) = (?:packed |extern )?(?:struct|enum|union|opaque)\b"
+    r"|\b(?:const|var|test) (?P<other>\w+)"
+)
+_ZIG_COMMENT_OR_STRING = r"""//.*|\\\\.*|'\\?.'|"(?:[^"\\\n]|\\.)*\""""
+_ELIXIR = (
+    r"^\s*def(?:p|macrop?|guardp?|delegate|module|protocol)? +(?!unquote\b)([\w.?!]+)"
+    r"|@(?:typep?|opaque|callback|macrocallback) +(?P<other>[\w?!]+)"
+)
+_ELIXIR_COMMENT_OR_STRING = r'("{3}|\'{3})[\s\S]*?\1|"(?:[^"\\\n]|\\.)*"|#.*'
 _ECMASCRIPT = Reference(compiler("node {}", "typescript.cjs"))
 
 REFERENCES = {
-    "python": Reference(python),
+    "python": Reference(compiler("python3.14 {}", "python_ast.py")),
     "javascript": _ECMASCRIPT,
     "typescript": _ECMASCRIPT,
     "java": Reference(compiler("java {}", "Javac.java")),
@@ -70,6 +87,29 @@ REFERENCES = {
     "kotlin": Reference(keywords(_KOTLIN), constants=False),
     "swift": Reference(keywords(_SWIFT), constants=False),
     "scala": Reference(keywords(_SCALA), constants=False),
+    "elixir": Reference(
+        keywords(_ELIXIR, _ELIXIR_COMMENT_OR_STRING), constants=False, clauses=True
+    ),
+    "haskell": Reference(ctags("Haskell", "function type"), constants=False, clauses=True),
+    "ocaml": Reference(
+        ctags("OCaml", "function val type class method Exception"),
+        constants=False,
+        clauses=True,
+        headers=".mli",
+    ),
+    "julia": Reference(ctags("Julia", "function macro struct type"), constants=False, clauses=True),
+    "objective-c": Reference(
+        ctags("ObjectiveC", "function method protocol"), constants=False, titles=False, headers=".h"
+    ),
+    "powershell": Reference(ctags("PowerShell", "function filter class enum"), constants=False),
+    "perl": Reference(ctags("Perl", "subroutine"), constants=False, unknown=r"= sub\b"),
+    "solidity": Reference(keywords(_SOLIDITY), constants=False),
+    "zig": Reference(keywords(_ZIG, _ZIG_COMMENT_OR_STRING), constants=False),
+    "protobuf": Reference(ctags("Protobuf", "message enum service rpc", "field enumerator")),
+    "sql": Reference(
+        ctags("SQL", "table view function procedure trigger"), constants=False, titles=False
+    ),
+    "terraform": Reference(ctags("Terraform", "resource data module", "variable output local")),
     "lua": Reference(keywords(_LUA, _LUA_COMMENT_OR_STRING), constants=False, unknown=r"\] *="),
 }
 
@@ -115,10 +155,12 @@ def compare(path: Path, tags: list[Tag], reference: Reference) -> Iterator[Verdi
         if unit.kind == "module":
             continue
         is_constant = unit.kind == "constant"
-        header = range(unit.range.line + 1, unit.selection.end_line + 2)
+        last = unit.range.end_line if reference.clauses else unit.selection.end_line
+        header = range(unit.range.line + 1, last + 2)
         same = [tag for name in _names(unit) for tag in tags_by_name[name] if tag.line in header]
         # A function that we call a constant has no graph, so it does not count as found.
-        found |= {tag for tag in same if not (is_constant and tag.role == "definition")}
+        has_no_graph = is_constant and not reference.clauses
+        found |= {tag for tag in same if not (has_no_graph and tag.role == "definition")}
         agreed: bool | None = any(not (is_constant and tag.role == "local") for tag in same)
         if not agreed and _is_unknown(unit, reference):
             agreed = None
@@ -137,12 +179,16 @@ def _names(unit: Unit) -> set[str]:
 
 def _bare(name: str) -> str:
     """A name without its qualifiers, sigils, quotes and spaces, which tools spell differently."""
+    if name.endswith(":"):  # an Objective-C selector
+        name = name.replace(":", "")
     return re.sub(r"^.*[.:](?=\w)|^r#|[\s$@\"'`]", "", name)
 
 
 def _is_unknown(unit: Unit, reference: Reference) -> bool:
     """Whether a unit is of a sort that the tool never lists, such as `it("starts empty", ...)`."""
-    is_titled = " " in unit.name or re.search(r"""\((""|''),""", unit.signature)
+    is_titled = (reference.titles and " " in unit.name) or re.search(
+        r"""\((""|''),""", unit.signature
+    )
     return (
         bool(is_titled)
         or unit.name == "default"
@@ -157,7 +203,8 @@ def judge(checkout: Path, language: str, size: int) -> Iterator[Verdict]:
         raise SystemExit(f"{checkout} has no files in {language}")
     tags = defaultdict(list)
     for tag in reference.tagger(paths):
-        tags[tag.path].append(tag)
+        is_declaration = tag.path.suffix == reference.headers
+        tags[tag.path].append(tag._replace(role="other") if is_declaration else tag)
     for path in paths:
         for verdict in compare(path, tags[path], reference):
             if reference.constants or verdict.group != "constant":
@@ -165,13 +212,14 @@ def judge(checkout: Path, language: str, size: int) -> Iterator[Verdict]:
 
 
 def table_row(language: str, verdicts: list[Verdict]) -> str:
+    """Percentages are rounded down, so that 100% means all."""
     counts = Counter((verdict.group, verdict.measure, verdict.agreed) for verdict in verdicts)
     cells = [language]
     for group in ("definition", "constant"):
         for measure in ("precision", "recall"):
             agreed = counts[group, measure, True]
             total = agreed + counts[group, measure, False]
-            cells.append(f"{agreed / total:.1%} of {total:,}" if total else "")
+            cells.append(f"{1000 * agreed // total / 10}% of {total:,}" if total else "")
     cells.append(f"{sum(verdict.agreed is None for verdict in verdicts):,}")
     return f"| {' | '.join(cells)} |"
 

@@ -1,6 +1,5 @@
 """The definitions that other tools find in a file. None of them uses tree-sitter."""
 
-import ast
 import json
 import re
 import subprocess
@@ -76,27 +75,6 @@ def compiler(runner: str, program: str) -> Tagger:
             yield Tag(Path(path), name, int(line), cast(Role, role))
 
     return tags
-
-
-def python(paths: list[Path]) -> Iterator[Tag]:
-    """Python's own parser."""
-
-    def walk(node: ast.AST, path: Path, is_local: bool) -> Iterator[Tag]:
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            yield Tag(path, node.name, node.lineno, "definition")
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            role: Role = "local" if is_local else "constant"
-            role = "definition" if isinstance(node.value, ast.Lambda) else role
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                for name in target.elts if isinstance(target, ast.Tuple) else [target]:
-                    if isinstance(name, ast.Name):
-                        yield Tag(path, name.id, name.lineno, role)
-        is_local |= isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.For | ast.While)
-        for child in ast.iter_child_nodes(node):
-            yield from walk(child, path, is_local)
-
-    for path in paths:
-        yield from walk(ast.parse(path.read_bytes()), path, False)
 
 
 def keywords(pattern: str, hidden: str = _COMMENT_OR_STRING) -> Tagger:

@@ -18,7 +18,8 @@ _TEST = rb"\n(?=[A-Z])[A-Z_]{0,20}(?:TEST|SCENARIO)\w{0,40}\("
 _DEFINER = rb"(?=[A-Z])(?!\w{0,40}?(?:TEST|SCENARIO))%s" % _MACRO
 _NAMES = rb"\((?!void\))\w++(?:, ?\w++|,[^(),\n]*+,[^()\n]*+)?\)"
 ATTRIBUTES = rb"\n[ \t]*+(?!\w{0,20}?CATCH)(%s(?: %s){0,4})(?= \w|\n[ \t]*+\w)" % (_CALL, _CALL)
-_TYPE = rb"(?:~|(?!:\s|const ?[*&]|const \w++ *+[;=,)])[\w:]++(?=<|[\s*&]++(?:[A-Za-z_~]|\(\*?\w++\) ?\()))"
+_DECLARATOR = rb"[\s*&]++(?:[A-Za-z_~]|\(\*?\w++\) ?\()"  # the start of `*name` or `(*name)(`
+_TYPE = rb"(?:~|(?!:\s|const ?[*&]|const \w++ *+[;=,)])[\w:]++(?=<|%s))" % _DECLARATOR
 
 
 def _as_loop(call: bytes) -> bytes:
