@@ -1,13 +1,15 @@
 /** Wires the commands, the settings and the status item to one server. */
 
 import { commands, window, workspace, type ExtensionContext } from "vscode";
-import { ResultList } from "./list";
+import { History } from "./history";
+import { Picker } from "./picker";
 import { Program } from "./program";
 import { searchByDescription, searchSimilar } from "./search";
 import { Server } from "./server";
 import { SERVER_SETTINGS } from "./settings";
 import { explain, Setup } from "./setup";
 import { createStatusItem, showSkipped, showStatus } from "./status";
+import { ResultsView, type Node } from "./view";
 
 let active: Server | undefined;
 
@@ -16,16 +18,23 @@ export function activate(context: ExtensionContext): void {
   const program = new Program(context, log);
   const server = (active = new Server(program, log));
   const setup = new Setup(program, server, context.globalState);
+  const view = new ResultsView(server);
+  const services = { server, view, history: new History(context.workspaceState) };
   const start = () => void setup.start({ asked: false });
-  ResultList.setCurrent(undefined); // a context key outlives a restart of the extension
 
-  const handlers: Record<string, () => unknown> = {
-    search: () =>
-      server.condition.state === "missing"
-        ? setup.start({ asked: true })
-        : searchByDescription(server, context.workspaceState),
-    similar: () => window.activeTextEditor && searchSimilar(server, window.activeTextEditor),
-    "list.cancel": () => ResultList.current?.cancel(),
+  const handlers: Record<string, (argument: never) => unknown> = {
+    search: async () => (await setup.ensureInstalled()) && searchByDescription(services),
+    similar: async () => (await setup.ensureInstalled()) && searchSimilar(services),
+    "list.cancel": () => Picker.current?.results.cancel(),
+    "list.keep": () => Picker.current?.accept({ keep: true }),
+    "results.visit": (id: string) => view.visit(id),
+    "results.next": () => view.step(1),
+    "results.previous": () => view.step(-1),
+    "results.refresh": () => view.refresh().catch(explain),
+    "results.dismiss": (node?: Node) => view.dismiss(node),
+    "results.clear": () => view.clear(),
+    history: async () =>
+      (await setup.ensureInstalled()) && Picker.show(services, { text: "", isCode: false }),
     showStatus: () => showStatus(server.condition),
     showSkipped: () => showSkipped(server.condition),
     showLog: () => log.show(),
@@ -38,6 +47,7 @@ export function activate(context: ExtensionContext): void {
 
   context.subscriptions.push(
     log,
+    view,
     createStatusItem(server),
     ...Object.entries(handlers).map(([name, handler]) =>
       commands.registerCommand(`sencs.${name}`, handler),
@@ -51,9 +61,12 @@ export function activate(context: ExtensionContext): void {
       if (server.condition.state === "idle") start();
     }),
   );
+  // Context keys outlive a restart of the extension.
+  Picker.setCurrent(undefined);
+  void view.clear();
   start();
 }
 
 export function deactivate(): Promise<void> | undefined {
-  return active?.stop("The window is closing.");
+  return active?.stop();
 }

@@ -11,3 +11,8 @@ export function typedText(before: string, after: string): string {
   while (start < before.length && before[start] === after[start]) start++;
   return after.slice(start, start + added);
 }
+
+/** Whether one change left nothing of the text. Any smaller change keeps one of its ends. */
+export function isReplaced(before: string, after: string): boolean {
+  return after.length <= 1 || (before.at(0) !== after.at(0) && before.at(-1) !== after.at(-1));
+}

@@ -5,8 +5,8 @@
  * key can land anywhere else. What was typed meanwhile is then passed on to the editor.
  */
 
-import { commands, EventEmitter, TextEditorCursorStyle, ViewColumn, window } from "vscode";
-import { typedText } from "./keys";
+import { EventEmitter, TextEditorCursorStyle, ViewColumn, window } from "vscode";
+import { isReplaced, typedText } from "./keys";
 import { goTo, loadedDocument, placeOf, type Place } from "./places";
 import { Preview } from "./preview";
 import type { Row } from "./rows";
@@ -17,13 +17,13 @@ import { explain } from "./setup";
 const EDIT_ATTEMPTS = 100;
 
 export class ResultList {
-  static current?: ResultList;
-
   readonly list = window.createQuickPick<Row>();
-  private readonly typed = new EventEmitter<void>();
+  private readonly typed = new EventEmitter<boolean>();
+  /** Fires when the text changes, with true if nothing is left of the text before. */
   readonly onDidType = this.typed.event;
   /** The text of the list, without the keys that came after Enter or Escape. */
   text = "";
+  private value = "";
   private heldKeys?: string;
   private readonly preview = new Preview();
   private readonly origin = cursorPlace();
@@ -33,15 +33,13 @@ export class ResultList {
   /** Resolves once the list is gone and the editor has settled. */
   async show(): Promise<void> {
     const { list } = this;
-    let value = (this.text = list.value);
-    list.onDidChangeValue((newValue) => {
-      if (this.heldKeys === undefined) {
-        this.text = newValue;
-        this.typed.fire();
-      } else {
-        this.heldKeys += typedText(value, newValue);
-      }
-      value = newValue;
+    // Else rows whose name resembles the typed text go to the top. The typings lack this property.
+    Object.assign(list, { sortByLabel: false });
+    list.onDidChangeValue((value) => {
+      const before = this.value;
+      this.value = value;
+      if (this.heldKeys === undefined) this.updateText();
+      else this.heldKeys += typedText(before, value);
     });
     list.onDidChangeActive(([row]) => {
       if (row?.hit && !this.leaving && setting("preview")) this.preview.show(row.hit);
@@ -49,17 +47,15 @@ export class ResultList {
     list.onDidTriggerItemButton(({ item }) => {
       if (item.hit) void this.open(item.hit, ViewColumn.Beside);
     });
-    ResultList.setCurrent(this);
     list.show();
     await this.hidden;
     await this.leave(() => this.followClick());
-    ResultList.setCurrent(undefined);
     list.dispose();
   }
 
-  static setCurrent(list: ResultList | undefined): void {
-    ResultList.current = list;
-    void commands.executeCommand("setContext", "sencs.listIsOpen", list !== undefined);
+  setText(text: string): void {
+    this.list.value = this.value = this.text = text;
+    this.typed.fire(true);
   }
 
   /** From now on, what is typed is meant for the editor. */
@@ -71,9 +67,7 @@ export class ResultList {
   releaseKeys(): void {
     if (this.leaving) return;
     this.heldKeys = undefined;
-    if (this.text === this.list.value) return;
-    this.text = this.list.value;
-    this.typed.fire();
+    this.updateText();
   }
 
   open(place: Place, viewColumn = this.preview.column): Promise<void> {
@@ -90,6 +84,13 @@ export class ResultList {
       await this.preview.close();
       return this.origin;
     });
+  }
+
+  private updateText(): void {
+    if (this.text === this.value) return;
+    const replaced = isReplaced(this.text, this.value);
+    this.text = this.value;
+    this.typed.fire(replaced);
   }
 
   /** The list has lost the focus. A click in the preview means that place in the real file. */

@@ -1,68 +1,137 @@
-/** A list of results that previews the highlighted one and keeps up with the index. */
+/** Fills a result list: asks the server as the user types, and keeps up with the index. */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { CancellationTokenSource, commands, type CancellationToken } from "vscode";
+import {
+  CancellationTokenSource,
+  commands,
+  ThemeIcon,
+  type CancellationToken,
+  type QuickInputButton,
+} from "vscode";
+import type { History } from "./history";
 import type { Hits } from "./hits";
 import { ResultList } from "./list";
-import { hitRow, messageRow, type Row } from "./rows";
+import type { Place } from "./places";
+import { titleOf, type Question } from "./question";
+import { answerRows, earlierRow, messageRow, type Row } from "./rows";
 import type { Server } from "./server";
 import { count, messageOf } from "./text";
+import type { ResultsView } from "./view";
 
-export interface Question {
-  ask: (token: CancellationToken) => Promise<Hits>;
-  /** What to say if the whole index holds no answer. */
-  whyNone: string;
+export interface Services {
+  server: Server;
+  history: History;
+  view: ResultsView;
 }
 
-export interface PickerOptions {
-  title: string;
-  placeholder: string;
-  /** Typed text either asks the server anew, or narrows the rows of one fixed question. */
-  question: Question | ((text: string) => Question | undefined);
-  text?: string;
-}
+/** The list starts from a question, from selected code, or from a place to find the like of. */
+export type Start = { text: string; isCode: boolean } | { similarTo: Place };
 
 const TYPING_PAUSE_MS = 50;
+/** A large unsaved file may still be being parsed, which the status does not report. */
+const RETRY_MS = 1000;
+const KEEP = {
+  iconPath: new ThemeIcon("list-tree"),
+  tooltip: "Keep the results in the side bar (Ctrl+Alt+G)",
+};
+const EARLIER = { iconPath: new ThemeIcon("history"), tooltip: "Earlier questions" };
 
 export class Picker {
-  private readonly results = new ResultList();
+  static current?: Picker;
+
+  readonly results = new ResultList();
   private readonly list = this.results.list;
   private request = new CancellationTokenSource();
   private answered = Promise.resolve();
+  /** What the rows show. */
+  private shown?: { question: Question; answer: Hits };
   private complete = false;
+  /** The text is the user's selection, or what is left of it. */
+  private isCode: boolean;
 
   /** Resolves once the list is gone and the editor has settled. */
-  static async show(server: Server, options: PickerOptions): Promise<void> {
-    await ResultList.current?.cancel();
-    await new Picker(server, options).run();
+  static async show(services: Services, start: Start): Promise<void> {
+    await Picker.current?.results.cancel();
+    const picker = new Picker(services, start);
+    Picker.setCurrent(picker);
+    await picker.run();
+    if (Picker.current === picker) Picker.setCurrent(undefined);
+  }
+
+  static setCurrent(picker: Picker | undefined): void {
+    Picker.current = picker;
+    void commands.executeCommand("setContext", "sencs.listIsOpen", picker !== undefined);
   }
 
   private constructor(
-    private readonly server: Server,
-    private readonly options: PickerOptions,
+    private readonly services: Services,
+    private readonly start: Start,
   ) {
-    const { list } = this;
-    list.title = options.title;
-    list.placeholder = options.placeholder;
-    list.value = options.text ?? "";
-    if (typeof options.question === "function") {
-      this.results.onDidType(() => this.refresh({ typed: true }));
+    const { list, results } = this;
+    this.isCode = "text" in start && start.isCode;
+    if ("text" in start) {
+      list.placeholder = "Describe the code; narrow with lang:python, kind:class or path:src/";
+      results.setText(start.text);
+      results.onDidType((replaced) => {
+        this.isCode &&= !replaced;
+        this.refresh({ typed: true });
+      });
     } else {
+      list.placeholder = "Type to narrow the list";
       list.matchOnDescription = list.matchOnDetail = true;
     }
-    list.onDidAccept(() => void this.accept());
+    list.onDidAccept(() => void this.accept({ keep: false }));
+    list.onDidTriggerButton((button) => void this.press(button));
+  }
+
+  /** Acts on the highlighted row. With `keep`, the results move to the side bar as well. */
+  async accept({ keep }: { keep: boolean }): Promise<void> {
+    const { list, results } = this;
+    results.holdKeys();
+    // Enter straight after typing means the best answer to the new text, not a row of the old.
+    const typing = list.busy && !this.chosenRow();
+    if (typing) await this.answered;
+    const row = typing ? bestRow(list.items) : list.activeItems[0];
+    const { shown } = this;
+    if (row?.hit) {
+      await results.open(row.hit);
+      if (keep && shown) await this.services.view.show(shown.question, shown.answer, row.hit);
+    } else if (row?.command) {
+      await results.cancel();
+      await commands.executeCommand(row.command);
+    } else {
+      results.releaseKeys();
+      if (row?.earlier && !typing) results.setText(row.earlier);
+    }
   }
 
   private async run(): Promise<void> {
-    const watching = this.server.onDidChange(() => {
+    const { server, history } = this.services;
+    const catchUp = () => {
       if (!this.complete && !this.list.busy) this.refresh({ typed: false });
-    });
+    };
+    const watching = server.onDidChange(catchUp);
+    const retrying = setInterval(() => this.shown && catchUp(), RETRY_MS);
+    this.decorate();
     const closed = this.results.show();
     this.refresh({ typed: false });
     await closed;
     watching.dispose();
+    clearInterval(retrying);
     this.request.cancel();
+    if ("text" in this.start && !this.isCode) await history.add(this.results.text);
+  }
+
+  private async press(button: QuickInputButton): Promise<void> {
+    if (button === KEEP) await this.accept({ keep: true });
+    if (button === EARLIER) this.results.setText("");
+  }
+
+  private question(): Question | undefined {
+    if ("similarTo" in this.start) return this.start;
+    const query = this.results.text;
+    return query.trim() ? { query } : undefined;
   }
 
   private refresh({ typed }: { typed: boolean }): void {
@@ -74,82 +143,72 @@ export class Picker {
 
   private async answer(token: CancellationToken, typed: boolean): Promise<void> {
     if (typed) await sleep(TYPING_PAUSE_MS);
-    const condition = this.server.condition;
-    const { rows, complete } = await this.ask(token);
+    const { server, history } = this.services;
+    const condition = server.condition;
+    const question = this.question();
+    let rows = history.questions.map(earlierRow);
+    let answer: Hits | undefined;
+    if (question) {
+      try {
+        answer = await server.ask(question, token);
+        rows = answerRows(question, answer, server.condition);
+      } catch (error) {
+        const healthy = ["ready", "indexing"].includes(server.condition.state);
+        rows = [messageRow("warning", messageOf(error), healthy ? undefined : "sencs.showStatus")];
+      }
+    }
     if (token.isCancellationRequested) return; // a newer question has been asked since
 
-    this.complete = complete;
+    this.shown = question && answer && { question, answer };
+    this.complete = !question || answer?.complete === true;
     this.list.busy = false;
-    this.list.title = this.options.title + (complete ? "" : this.progress());
     this.setRows(rows, { keepPlace: !typed });
-    if (!complete && condition !== this.server.condition) this.refresh({ typed: false });
-  }
-
-  private async ask(token: CancellationToken): Promise<{ rows: Row[]; complete: boolean }> {
-    const source = this.options.question;
-    const live = typeof source === "function";
-    const question = live ? source(this.results.text) : source;
-    if (!question) return { rows: [], complete: true };
-    try {
-      const { hits, complete } = await question.ask(token);
-      const rows = hits.map((hit) => ({ ...hitRow(hit), alwaysShow: live }));
-      return { rows: rows.length > 0 ? rows : [this.whyNone(question, complete)], complete };
-    } catch (error) {
-      const healthy = ["ready", "indexing"].includes(this.server.condition.state);
-      const row = messageRow("warning", messageOf(error), healthy ? undefined : "sencs.showStatus");
-      return { rows: [row], complete: false };
-    }
+    this.decorate();
+    if (!this.complete && condition !== server.condition) this.refresh({ typed: false });
   }
 
   private setRows(rows: Row[], { keepPlace }: { keepPlace: boolean }): void {
-    if (keepPlace && isDeepStrictEqual(rows.map(wording), this.list.items.map(wording))) return;
+    const { list } = this;
+    if (keepPlace && isDeepStrictEqual(rows.map(wording), list.items.map(wording))) {
+      // The rows stay as they are on the screen, but lead to the hits of the newer answer.
+      list.items.forEach((row, index) => (row.hit = rows[index]?.hit));
+      return;
+    }
     // New results from the index must not move the highlight off a row that the user went to.
+    const chosen = keepPlace ? this.chosenRow() : undefined;
+    const same = chosen && rows.find((row) => wording(row) === wording(chosen));
+    const active = same ?? bestRow(rows);
+    list.items = rows;
+    list.activeItems = active ? [active] : [];
+  }
+
+  /** The result that the user has moved the highlight to, if it has left the best one. */
+  private chosenRow(): Row | undefined {
     const [active] = this.list.activeItems;
-    const moved = keepPlace && active !== this.list.items[0];
-    const same = rows.find((row) => row.description === active?.description);
-    this.list.items = rows;
-    if (moved && same) this.list.activeItems = [same];
+    return active?.hit && active !== bestRow(this.list.items) ? active : undefined;
   }
 
-  private progress(): string {
-    const condition = this.server.condition;
-    return condition.state === "indexing"
-      ? ` (partial results: ${count(condition.pending, "file")} left to index)`
-      : "";
-  }
-
-  private whyNone(question: Question, complete: boolean): Row {
-    const condition = this.server.condition;
-    if (condition.state === "error") {
-      return messageRow("warning", condition.message ?? "Indexing failed.", "sencs.showStatus");
-    }
-    if (!complete) return messageRow("info", "Nothing yet: the project is still being indexed.");
-    if (condition.state === "ready" && condition.units === 0) {
-      return messageRow(
-        "info",
-        "No source files are indexed: this folder has none, or all are ignored.",
-      );
-    }
-    return messageRow("info", question.whyNone);
-  }
-
-  private async accept(): Promise<void> {
-    this.results.holdKeys();
-    // Enter straight after typing means the best answer to the new text, not a row of the old.
-    const typing = this.list.busy && this.list.activeItems[0] === this.list.items[0];
-    if (typing) await this.answered;
-    const [row] = typing ? this.list.items : this.list.activeItems;
-    if (row?.hit) {
-      await this.results.open(row.hit);
-    } else if (row?.command) {
-      await this.results.cancel();
-      await commands.executeCommand(row.command);
-    } else {
-      this.results.releaseKeys();
-    }
+  /** Sets the title and the buttons beside it. */
+  private decorate(): void {
+    const { list, start } = this;
+    const { condition } = this.services.server;
+    const title = "text" in start ? "Search code by description" : titleOf(start);
+    const progress =
+      !this.complete && condition.state === "indexing"
+        ? ` (partial results: ${count(condition.pending, "file")} left to index)`
+        : "";
+    list.title = title + progress;
+    const buttons = "text" in start ? [EARLIER, KEEP] : [KEEP];
+    // Setting them draws them anew, which would lose a click that has begun.
+    if (!isDeepStrictEqual(buttons, list.buttons)) list.buttons = buttons;
   }
 }
 
-function wording({ description, detail }: Row): unknown {
-  return [description, detail];
+/** The first result, which notes may stand above. */
+function bestRow(rows: readonly Row[]): Row | undefined {
+  return rows.find((row) => row.hit) ?? rows[0];
+}
+
+function wording({ label, description, detail }: Row): string {
+  return [label, description, detail].join("\n");
 }

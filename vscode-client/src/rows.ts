@@ -1,42 +1,84 @@
-/**
- * The rows of the result list.
- *
- * A quick-pick sorts rows whose label matches the typed text above the rest. So a label holds
- * only an icon, which matches nothing, and the server's order stands.
- */
+/** The rows of the result list. */
 
 import { ThemeIcon, type QuickPickItem } from "vscode";
-import type { Hit } from "./hits";
-import { literal, shortPath } from "./text";
+import type { Hit, Hits } from "./hits";
+import type { Result } from "./protocol";
+import type { Question } from "./question";
+import type { Condition } from "./server";
+import { cut, fileAndFolder, lineLabel, literal } from "./text";
 
+/** What Enter does on a row: go to a hit, run a command, or ask an earlier question again. */
 export interface Row extends QuickPickItem {
   hit?: Hit;
-  /** What Enter runs, on a row that is not a result. */
   command?: string;
+  earlier?: string;
 }
 
+/** About as many characters as fit on a row. The name gives way to the file, and the folder to both. */
+const ROW_WIDTH = 70;
+const SHORTEST_NAME = 20;
+const SHORTEST_FOLDER = 16;
 const ICONS: Record<string, string> = {
   function: "symbol-function",
   method: "symbol-method",
   class: "symbol-class",
   module: "symbol-module",
+  constant: "symbol-constant",
 };
 const OPEN_BESIDE = { iconPath: new ThemeIcon("split-horizontal"), tooltip: "Open to the side" };
 
-export function hitRow(hit: Hit): Row {
-  const { kind, name, container, summary, signature } = hit.result;
-  const cell = hit.cell === undefined ? "" : `, cell ${hit.cell + 1}`;
-  const place = `${shortPath(hit.uri)}${cell}:${hit.position.line + 1}`;
-  return {
-    label: `$(${ICONS[kind] ?? "symbol-misc"})`,
-    description: `${literal(container ? `${container}.${name}` : name)}  ·  ${place}`,
-    detail: literal(summary || signature) || kind,
-    buttons: [OPEN_BESIDE],
-    hit,
-  };
+export function nameOf({ container, name }: Result): string {
+  return container ? `${container}.${name}` : name;
+}
+
+export function iconOf({ kind }: Result): string {
+  return ICONS[kind] ?? "symbol-misc";
+}
+
+export function answerRows(question: Question, answer: Hits, condition: Condition): Row[] {
+  // A typed question has chosen the rows, so the list must not filter them by that text again.
+  const alwaysShow = "query" in question;
+  const rows = answer.hits.map((hit) => ({ ...hitRow(hit), alwaysShow }));
+  return rows.length > 0 ? rows : [whyNone(question, answer, condition)];
+}
+
+export function earlierRow(question: string): Row {
+  return { label: `$(history) ${literal(question)}`, alwaysShow: true, earlier: question };
 }
 
 export function messageRow(icon: "info" | "warning", message: string, command?: string): Row {
   const detail = command && "Press Enter to see what you can do.";
   return { label: `$(${icon})`, description: literal(message), detail, alwaysShow: true, command };
+}
+
+function hitRow(hit: Hit): Row {
+  const { result } = hit;
+  const file = lineLabel(hit);
+  const name = cut(
+    nameOf(result),
+    Math.max(SHORTEST_NAME, ROW_WIDTH - SHORTEST_FOLDER - file.length),
+  );
+  const room = Math.max(SHORTEST_FOLDER, ROW_WIDTH - name.length - file.length);
+  const folder = cut(fileAndFolder(hit.uri).folder, room);
+  return {
+    label: `$(${iconOf(result)}) ${literal(name)}`,
+    description: literal(folder ? `${file} · ${folder}` : file),
+    detail: literal(result.summary || result.signature) || result.kind,
+    buttons: [OPEN_BESIDE],
+    hit,
+  };
+}
+
+function whyNone(question: Question, { complete }: Hits, condition: Condition): Row {
+  if (condition.state === "error") {
+    return messageRow("warning", condition.message ?? "Indexing failed.", "sencs.showStatus");
+  }
+  if (!complete) return messageRow("info", "Nothing yet: the project is still being indexed.");
+  if (condition.state === "ready" && condition.units === 0) {
+    const message = "No source files are indexed: this folder has none, or all are ignored.";
+    return messageRow("info", condition.message ?? message);
+  }
+  const advice =
+    "query" in question ? "Try other words." : "Put the cursor in a function or class.";
+  return messageRow("info", `No results. ${advice}`);
 }

@@ -11,9 +11,9 @@ import {
 } from "vscode-languageclient/node";
 import { BufferSync, toServerPosition } from "./buffers";
 import { locate, type Hits } from "./hits";
-import type { Place } from "./places";
 import { NotInstalled, type Program } from "./program";
 import * as protocol from "./protocol";
+import type { Question } from "./question";
 import { pathSetting, setting } from "./settings";
 import { messageOf } from "./text";
 
@@ -63,21 +63,20 @@ export class Server {
     });
   }
 
-  stop(message: string): Promise<void> {
-    return this.enqueue(() => this.halt({ state: "starting", message }));
+  stop(): Promise<void> {
+    return this.enqueue(() => this.halt({ state: "idle", message: "The window is closing." }));
   }
 
-  async search(query: string, token: CancellationToken): Promise<Hits> {
+  async ask(question: Question, token: CancellationToken): Promise<Hits> {
     const client = await this.running();
-    const buffers = await this.buffers.send(client);
-    const params = { query, limit: setting("limit") };
-    return locate(await client.sendRequest(protocol.queryRequest, params, token), buffers);
-  }
-
-  async similar(place: Place, token: CancellationToken): Promise<Hits> {
-    const client = await this.running();
-    const buffers = await this.buffers.send(client, place.uri);
-    const params = { ...toServerPosition(place), limit: setting("limit") };
+    const limit = setting("limit");
+    if ("query" in question) {
+      const buffers = await this.buffers.send(client);
+      const params = { ...question, limit };
+      return locate(await client.sendRequest(protocol.queryRequest, params, token), buffers);
+    }
+    const buffers = await this.buffers.send(client, question.similarTo.uri);
+    const params = { ...toServerPosition(question.similarTo), limit };
     return locate(await client.sendRequest(protocol.similarRequest, params, token), buffers);
   }
 
@@ -142,7 +141,7 @@ export class Server {
       createInterface({ input }).on("line", (line) => this.log.info(line));
     return new LanguageClient(
       "sencs",
-      { command, args: ["serve"], options: { cwd: this.program.cwd } },
+      { command, args: ["serve"], options: { cwd: this.program.runner.cwd } },
       {
         // With no `documentSelector` the library syncs no document: BufferSync does.
         initializationOptions,

@@ -28,6 +28,13 @@ export class Setup {
     }
   }
 
+  /** Whether there is a server to ask. Another window may have installed one since we looked. */
+  async ensureInstalled(): Promise<boolean> {
+    const isMissing = () => this.server.condition.state === "missing";
+    if (isMissing() && !this.installing) await this.start({ asked: true });
+    return !isMissing();
+  }
+
   install(): Promise<void> {
     return (this.installing ??= this.installWithProgress().finally(
       () => (this.installing = undefined),
@@ -44,17 +51,16 @@ export class Setup {
 
   private async installWithProgress(): Promise<void> {
     const cancel = new AbortController();
-    await this.server.stop("sencs is being installed.");
     try {
       await window.withProgress(
         { location: ProgressLocation.Notification, title: "Installing sencs", cancellable: true },
         (progress, token) => {
           token.onCancellationRequested(() => cancel.abort());
-          return this.program.install((message) => progress.report({ message }), cancel.signal);
+          return this.program.install({
+            report: (message) => progress.report({ message }),
+            signal: cancel.signal,
+          });
         },
-      );
-      void window.showInformationMessage(
-        "sencs is installed. Press Ctrl+Alt+G and describe the code you are looking for.",
       );
     } catch (error) {
       if (!cancel.signal.aborted) {
@@ -63,7 +69,11 @@ export class Setup {
           "Open settings": "sencs.showSettings",
         });
       }
+      return;
     }
+    void window.showInformationMessage(
+      "sencs is installed. Press Ctrl+Alt+G and describe the code you are looking for.",
+    );
     await this.start({ asked: false });
   }
 }

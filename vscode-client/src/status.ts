@@ -87,7 +87,7 @@ export async function showSkipped(condition: Condition): Promise<void> {
 function remarkRows(heading: string, remarks: Remark[]): (QuickPickItem & { uri?: Uri })[] {
   const rows = remarks.map((remark) => {
     const uri = Uri.parse(remark.uri);
-    return { label: shortPath(uri), detail: literal(remark.reason), uri };
+    return { label: literal(shortPath(uri)), detail: literal(remark.reason), uri };
   });
   return rows.length > 0 ? [{ label: heading, kind: QuickPickItemKind.Separator }, ...rows] : [];
 }

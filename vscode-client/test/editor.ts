@@ -32,6 +32,13 @@ const QUIET = {
   "workbench.startupEditor": "none",
 };
 
+/** As much of the DOM as the code that runs in the browser needs. */
+export interface Element {
+  textContent: string;
+  getAttribute: (name: string) => string;
+  querySelectorAll: (selector: string) => Element[];
+}
+
 export function which(...names: string[]): string {
   const candidates = names.flatMap((name) => FOLDERS.map((folder) => path.join(folder, name)));
   return (
@@ -157,6 +164,15 @@ export class Editor {
     return this.page.locator(".quick-input-list .monaco-list-row");
   }
 
+  get highlighted() {
+    return this.page.locator(".quick-input-list .monaco-list-row.focused");
+  }
+
+  /** A button in the title of the list. */
+  button(label: RegExp) {
+    return this.page.locator(".quick-input-titlebar").getByLabel(label);
+  }
+
   row(text: RegExp) {
     return this.rows.filter({ hasText: text });
   }
@@ -176,13 +192,17 @@ export class Editor {
   /** The rows from top to bottom, which is not their order in the DOM. */
   async rowTexts(): Promise<string[]> {
     if (!(await this.input.isVisible())) return [];
-    const rows = await Promise.all(
-      (await this.rows.all()).map(async (row) => ({
-        top: (await row.boundingBox({ timeout: 1000 }))?.y ?? 0,
-        text: (await row.innerText({ timeout: 1000 })).replace(/\s+/g, " ").trim(),
+    const rows = await this.rows.evaluateAll((rows: Element[]) =>
+      rows.map((row) => ({
+        index: Number(row.getAttribute("data-index")),
+        parts: [...row.querySelectorAll(".label-name, .label-description")].map(
+          (part) => part.textContent,
+        ),
       })),
     );
-    return rows.sort((a, b) => a.top - b.top).map((row) => row.text);
+    return rows
+      .sort((a, b) => a.index - b.index)
+      .map((row) => row.parts.join(" ").replace(/\s+/g, " ").trim());
   }
 
   async firstRow(expected: RegExp): Promise<void> {

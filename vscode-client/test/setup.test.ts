@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
+import fs from "node:fs";
 import path from "node:path";
 import { after, before } from "node:test";
-import { Editor, PATH_WITHOUT_SENCS } from "./editor";
+import { Editor, PATH_WITHOUT_SENCS, which } from "./editor";
 
 const editor = new Editor();
 const unreachableIndex = createServer((socket) => socket.resetAndDestroy());
@@ -39,12 +40,37 @@ editor.test("the offer to install comes once unasked, and again on a search", as
   await offer.waitFor();
 });
 
-editor.test("without the network, installing says so", async () => {
-  await editor.page.getByRole("button", { name: "Install", exact: true }).click();
-  await editor.notification(/Installing sencs/).waitFor();
-  await editor.notification(/could not reach its package index/).waitFor();
-  await editor.status(/version 0.0.3/);
-  await editor.screenshot("no-network");
+editor.test("a server that another window installed starts, and the list opens", async () => {
+  await editor.page.getByRole("button", { name: "Not now" }).click();
+  const { version } = JSON.parse(fs.readFileSync("package.json", "utf8")) as { version: string };
+  const installation = `data/User/globalStorage/sencs.sencs/environments/1-${version}`;
+  editor.write(`${installation}/venv/bin/sencs`, `#!/bin/sh\nexec '${which("sencs")}' "$@"\n`);
+  editor.write(`${installation}/location`, path.join(editor.home, installation, "venv"));
+  await editor.search("coupon discount", /^apply_coupon/);
+  await editor.leave("Escape");
+});
+
+editor.test(
+  "without the network, installing says so and leaves the server that works",
+  async () => {
+    await editor.quickOpen(">sencs: Install server");
+    await editor.notification(/Installing sencs/).waitFor();
+    await editor.notification(/could not reach its package index/).waitFor();
+    await editor.screenshot("no-network");
+    await editor.quickOpen(">sencs: Restart server");
+    await editor.search("check an email address", /^looksLikeEmail/);
+    await editor.leave("Escape");
+  },
+);
+
+editor.test("a wrong setting gets one message that names it", async () => {
+  await editor.quickOpen(">Notifications: Clear All Notifications");
+  editor.configure({ "sencs.workers": -1 });
+  await editor.notified(/The setting sencs.workers is -1, but must be a whole number/);
+  assert.equal(
+    await editor.page.locator(".notifications-center .notification-list-item").count(),
+    1,
+  );
 });
 
 editor.test("without a fit Python, installing says so", async () => {

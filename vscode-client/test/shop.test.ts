@@ -2,3 +2,4 @@
 
 import "./shop/search";
 import "./shop/preview";
+import "./shop/view";

@@ -40,12 +40,12 @@ beforeEach(() => editor.leave("Escape"));
 editor.test("an untrusted project cannot name the program or the model", async () => {
   await editor.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor();
   await editor.status(/Ready/);
-  await editor.search("shuffle a deck", /^shuffleDeck · project\/src\/util.ts:1/);
+  await editor.search("shuffle a deck", /^shuffleDeck util.ts:1 · project\/src/);
   assert.equal(fs.existsSync(marker), false);
 });
 
 editor.test("each result opens in its own root", async () => {
-  await editor.search("brew espresso", /^brewEspresso · café #1%\/src\/util.ts:3/);
+  await editor.search("brew espresso", /^brewEspresso util.ts:3 · café #1%\/src/);
   await editor.leave("Enter");
   await editor.cursor(/Ln 3, Col 17/);
   await editor.page.locator(".view-line", { hasText: "brewEspresso" }).waitFor();
@@ -54,12 +54,23 @@ editor.test("each result opens in its own root", async () => {
 editor.test("a root added later is searched", async () => {
   writeWorkspace("project", "café #1%", "中文");
   await editor.page.locator(".explorer-item", { hasText: "中文" }).waitFor();
-  await editor.search("steep tea", /^steepTea · 中文\/src\/util.ts:1/);
+  await editor.search("steep tea", /^steepTea util.ts:1 · 中文\/src/);
+});
+
+editor.test("two roots with one name are told apart", async () => {
+  for (const side of ["north", "south"]) {
+    editor.write(`${side}/app/pond.ts`, "export function countTadpoles(pond) {}\n");
+  }
+  writeWorkspace("project", "north/app", "south/app");
+  await editor.page.locator(".explorer-item", { hasText: "pond.ts" }).first().waitFor();
+  await editor.openSearch();
+  await editor.input.fill("count tadpoles");
+  await editor.row(/countTadpoles.*pond.ts:1 · north\/app/).waitFor();
+  await editor.row(/countTadpoles.*pond.ts:1 · south\/app/).waitFor();
 });
 
 editor.test("a crashed server comes back, and knows the unsaved edits", async () => {
-  await editor.quickOpen("basket.py");
-  await editor.page.locator(".view-line", { hasText: "Basket:" }).waitFor();
+  await editor.open("basket.py");
   await editor.page.keyboard.insertText("def gift_wrap_parcel(parcel): pass\n");
   await crash();
   await editor.search("wrap a parcel as a gift", /^gift_wrap_parcel/);

@@ -166,7 +166,7 @@ editor.test("the button opens a result to the side", async () => {
   await editor.open("basket.py");
   await editor.search("check an email address", /^looksLikeEmail/);
   await editor
-    .row(/^looksLikeEmail/)
+    .row(/looksLikeEmail/)
     .getByLabel("Open to the side")
     .click();
   await editor.tabs("*basket.py", "*forms.ts");

@@ -17,13 +17,13 @@ editor.test("rows stand in the server's order", async () => {
       container ? `${container}.${name}` : name,
     );
     assert.equal(expected.length, 5);
-    await editor.search(query, /·/);
+    await editor.search(query, /:\d/);
     await eventually(async () => {
       const names = (await editor.rowTexts()).map((row) => row.split(" ")[0]);
       assert.deepEqual(names.slice(0, 5), expected);
     });
   }
-  await editor.firstRow(/^with_backoff · shop\/network.py:26 Retry a failed request/);
+  await editor.firstRow(/^with_backoff network.py:26 · shop Retry a failed request/);
   await editor.tabs("*~network.py");
   await editor.screenshot("search");
 });
@@ -58,7 +58,7 @@ editor.test("an unsaved function is found, and is gone once the edit is dropped"
   await editor.open("basket.py");
   await press("Control+End");
   await editor.page.keyboard.insertText("def gift_wrap_parcel(parcel): return parcel.ribbon");
-  await editor.search("wrap a parcel as a gift", /^gift_wrap_parcel · shop\/basket.py:29/);
+  await editor.search("wrap a parcel as a gift", /^gift_wrap_parcel basket.py:29/);
   assert.doesNotMatch(onDisk("shop/basket.py"), /gift/);
   await editor.leave("Escape");
   await editor.quickOpen(">File: Revert File");
@@ -68,8 +68,8 @@ editor.test("an unsaved function is found, and is gone once the edit is dropped"
 
 editor.test("filters narrow a search, and an empty list says why", async () => {
   await editor.search("price lang:typescript", /^localAmount/);
-  assert.ok((await editor.rowTexts()).every((row) => row.includes("web/forms.ts")));
-  await editor.search("price path:nowhere/", /^No results. Check the lang:, kind: and path:/);
+  assert.ok((await editor.rowTexts()).every((row) => row.includes("forms.ts")));
+  await editor.search("price path:nowhere/", /^No results/);
 });
 
 editor.test("code that looks like an icon stays text", async () => {
@@ -84,10 +84,10 @@ editor.test("the context menu finds similar code", async () => {
   const item = editor.page.getByRole("menuitem", { name: "Find similar code" });
   await item.hover();
   await press("Enter");
-  await editor.firstRow(/·/);
+  await editor.firstRow(/:\d/);
   assert.equal(
     await editor.page.locator(".quick-input-title").innerText(),
-    "Code similar to shop/network.py:26",
+    "Code similar to network.py:26",
   );
   assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("with_backoff")));
   await editor.screenshot("similar");
@@ -115,19 +115,71 @@ editor.test("the status item leads to skipped files and to a rebuild", async () 
 });
 
 editor.test("a notebook's result opens at its name, and unsaved cells are searched", async () => {
-  await editor.search("average revenue of each month", /^monthly_revenue · sales.ipynb, cell 3:4/);
+  await editor.search("average revenue of each month", /^monthly_revenue sales.ipynb, cell 3:4/);
   await editor.tabs("*~sales.ipynb, cell 3");
   await editor.leave("Enter");
   await editor.tabs("*sales.ipynb");
   const cell = editor.page.locator(".cell-editor-part .monaco-editor.focused");
   await cell.waitFor();
   await editor.page.keyboard.insertText("forecast_demand(sales): return sales[-1]\ndef ");
-  await editor.search("forecast demand", /^forecast_demand · sales.ipynb, cell 3:4/);
+  await editor.search("forecast demand", /^forecast_demand sales.ipynb, cell 3:4/);
   await editor.screenshot("notebook");
-  await editor.search("average revenue of each month", /^monthly_revenue · sales.ipynb, cell 3:5/);
+  await editor.search("average revenue of each month", /^monthly_revenue sales.ipynb, cell 3:5/);
   await editor.leave("Escape");
   await cell.waitFor();
   await editor.quickOpen(">sencs: Find similar code");
-  await editor.firstRow(/·/);
+  await editor.firstRow(/:\d/);
   assert.ok((await editor.rowTexts()).every((row) => !row.startsWith("monthly_revenue")));
+});
+
+editor.test("a cancelled search from a selection leaves the last question", async () => {
+  await editor.search("coupon discount", /^apply_coupon/);
+  await editor.leave("Escape");
+  await editor.open("ledger.py");
+  await press("Control+a");
+  await editor.cursor(/selected/);
+  await editor.openSearch();
+  await editor.firstRow(/ledger.py:\d/);
+  await editor.leave("Escape");
+  await editor.open("forms.ts");
+  await editor.openSearch();
+  assert.equal(await editor.input.inputValue(), "coupon discount");
+});
+
+editor.test("earlier questions can be asked again", async () => {
+  for (const [query, name] of [
+    ["check an email address", /^looksLikeEmail/],
+    ["coupon discount", /^apply_coupon/],
+  ] as const) {
+    await editor.search(query, name);
+    await editor.leave("Escape");
+  }
+  await editor.openSearch();
+  await editor.button(/Earlier questions/).click();
+  await editor.firstRow(/^coupon discount$/);
+  await editor.row(/check an email address/).click();
+  await editor.firstRow(/^looksLikeEmail/);
+  assert.equal(await editor.input.inputValue(), "check an email address");
+});
+
+editor.test("a long name and a deep folder leave the file in sight", async () => {
+  const name = "reconcile_the_quarterly_flamingo_inventory_against_all_warehouse_manifests_by_hand";
+  editor.write(`project/${"department/".repeat(9)}flamingo_inventory.py`, `def ${name}(): pass\n`);
+  await editor.searchUntil(
+    "reconcile quarterly flamingo",
+    /^reconcile.*….*_by_hand flamingo_inventory.py:1 ·/,
+  );
+  const label = editor
+    .row(/reconcile_the/)
+    .locator(".monaco-icon-label-container")
+    .first();
+  assert.ok(await label.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
+});
+
+editor.test("as results arrive from the index, the highlight stays on the best", async () => {
+  await editor.quickOpen(">sencs: Rebuild index");
+  await editor.search("coupon discount", /^apply_coupon/);
+  await editor.status(/Ready/);
+  await editor.page.locator(".quick-input-title", { hasText: /description$/ }).waitFor();
+  await eventually(async () => assert.match(await editor.highlighted.innerText(), /apply_coupon/));
 });
