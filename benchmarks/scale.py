@@ -44,11 +44,10 @@ from sencs.index import hnsw
 from sencs.index.snapshot import Snapshot
 from sencs.indexing import hnsw_builder
 from sencs.indexing.reading import read_source
-from sencs.results import Filters
 from sencs.search.query import read_query
 from sencs.search.retrieve import CANDIDATES
-from sencs.workspace.discovery import list_files
-from sencs.workspace.rules import parent
+from sencs.workspace.discovery import scan
+from sencs.workspace.paths import parent
 
 SAMPLED_UNITS = 100_000  # the size of a root is estimated from about this many
 GRAPH_SECONDS = 3_600
@@ -143,7 +142,7 @@ def main() -> None:
 
 def _source_files(sources: Path) -> Iterator[tuple[Path, Language]]:
     folders = defaultdict(list)
-    for name in list_files(sources):
+    for name in scan(sources).names:
         folders[parent(name)].append(name)
     for names in random.Random(0).sample(list(folders.values()), len(folders)):
         for path in (sources / name for name in names):
@@ -167,11 +166,12 @@ def _vector_search(root: Path, cache: Path, queries: Sequence[str], has_graph: b
     with patch.dict(os.environ, environment(cache)), Engine([root]) as engine:
         engine.wait()
         time.sleep(2 * SETTLE_SECONDS)  # for the graph to be opened
-        with engine._searching(10, Filters()) as (ranker, linked, _):
+        with engine.searching() as (ranker, scope):
+            linked, _ = scope.snapshot()
             if has_graph != any(part.hnsw for part in linked.segments):
                 raise RuntimeError("the graph is not in use")
             exact = Snapshot([replace(part, hnsw=None) for part in linked.segments])
-            vectors = [read_query(ranker._encoder, exact, query).vector for query in queries]
+            vectors = [read_query(ranker.encoder, exact, query).wording.vector for query in queries]
 
             def cost(snapshot: Snapshot) -> float:
                 return median(timed(partial(snapshot.nearest, it, CANDIDATES)) for it in vectors)

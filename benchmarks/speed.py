@@ -42,10 +42,9 @@ from benchmarks.measure import (
 from benchmarks.quality import folders, gather
 from sencs.analysis import detect
 from sencs.engine import Engine
-from sencs.results import Filters
 from sencs.search.query import read_query
-from sencs.search.retrieve import CANDIDATES, first_stage
-from sencs.workspace.discovery import list_files
+from sencs.search.retrieve import retrieve
+from sencs.workspace.discovery import scan
 
 FEW = 20  # requests, of the kinds that are slow or rare
 SWITCHED_FILES = 100
@@ -219,10 +218,11 @@ def _first_stage(root: Path, cache: Path, queries: Sequence[str]) -> float:
     """A client cannot tell the stages apart, so this one figure reaches into the engine."""
     with patch.dict(os.environ, environment(cache)), Engine([root], watch=False) as engine:
         engine.wait()
-        with engine._searching(10, Filters()) as (ranker, snapshot, _):
+        with engine.searching() as (ranker, scope):
+            snapshot, _ = scope.snapshot()
 
             def find(text: str) -> None:
-                first_stage(snapshot, read_query(ranker._encoder, snapshot, text), CANDIDATES)
+                retrieve(snapshot, read_query(ranker.encoder, snapshot, text))
 
             return median(timed(partial(find, query)) for query in queries)
 
@@ -278,7 +278,7 @@ def _make_branches(root: Path) -> None:
     _git(root, "add", "-A")
     _git(root, "commit", "-m", "main")
     _git(root, "switch", "-c", "other")
-    paths = (root / name for name in list_files(root) if (it := detect(name)) and it.parsed)
+    paths = (root / name for name in scan(root).names if (it := detect(name)) and it.parsed)
     sources = [path for path in paths if not path.is_symlink()]
     for path in random.Random(0).sample(sources, min(SWITCHED_FILES, len(sources))):
         path.write_bytes(b"\n" + path.read_bytes())

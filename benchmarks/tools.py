@@ -77,6 +77,5 @@ def ask_semble(
 
 
 def _result(result: Json, root: Path) -> Result:
-    result.setdefault("focus", result["selectionRange"])
     focus = result["focus"]["start"]["line"] + 1
     return Result(place_of(result, root.parent), focus, result["kind"])

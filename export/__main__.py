@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from export.bundle import write_bundle
+from training.bundles.convert import write_bundle
 from training.errors import reported
 from training.run import Run
 

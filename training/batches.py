@@ -39,7 +39,7 @@ class Batches:
         self.rivals = np.full(len(corpus), -1)  # mined between the two phases of training
         self._written = self.rows[corpus.origin[self.rows] == Origin.WRITTEN]
         self._cumulative = _balanced(corpus.language[self.rows]).cumsum()
-        self._paraphrase = Paraphraser(corpus)
+        self._paraphrase = Paraphraser(corpus.phrases, corpus.alternatives)
         self._terms = {
             word: n for n, forms in enumerate(corpus.vocabulary.tolist()) for word in forms
         }

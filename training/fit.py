@@ -26,9 +26,10 @@ def main() -> None:
     options = parser.parse_args()
     if is_tuning(options) and (options.width or options.ablate):
         parser.error("--width and --ablate change the model's shape, so they need --from-scratch")
-    options.out = options.out or Path("runs", "tuned" if is_tuning(options) else options.config)
+    name = "ranker" if options.ranker else "tuned" if is_tuning(options) else options.config
+    options.out = options.out or Path("runs", name)
     with reported(parser):
-        (tune if is_tuning(options) else fit)(options, recipe_of(options))
+        {"ranker": refit_ranker, "tuned": tune}.get(name, fit)(options, recipe_of(options))
     print(f"Next: python -m export {options.out} --out BUNDLE")
 
 
@@ -45,21 +46,16 @@ def fit(options: Namespace, recipe: Recipe) -> None:
     print(f"Held out: {_figures(run, corpus)}")
     partial = options.code or options.pairs or options.language or options.corpus or options.ablate
     if options.config == "default" and not partial and "blend" not in run.second_stage:
-        from training.second_stage import train_second_stage
+        from training.ranking.second_stage import train_second_stage
 
-        train_second_stage(run, corpus, options.data)
+        train_second_stage(run, options.data)
 
 
 def tune(options: Namespace, recipe: Recipe) -> None:
-    from export.bundle import read_bundle
-    from sencs.encoder.bundle import Bundle, BundleError
+    from sencs.encoder.bundle import Bundle
     from training.corpus.own import own_corpus
 
-    try:
-        bundle = Bundle()
-        shipped = read_bundle(bundle, recipe, options.out)
-    except BundleError as error:
-        raise TrainingError(str(error)) from error
+    shipped, bundle = _shipped(recipe, options.out), Bundle()
     corpus = own_corpus(options.code, options.pairs, bundle.lexicon, bundle.manifest.lengths)
     before = _figures(shipped, corpus)
     run = _resumed(shipped, corpus)
@@ -70,6 +66,24 @@ def tune(options: Namespace, recipe: Recipe) -> None:
         print("The tuned model is no better than the one it started from: keep using that one.")
     if after.queries < _TELLING:
         print("There are too few documented functions for these figures to tell much.")
+
+
+def refit_ranker(options: Namespace, recipe: Recipe) -> None:
+    from training.ranking.second_stage import train_second_stage
+
+    if (options.out / CHECKPOINT).exists():
+        raise TrainingError(f"{options.out} holds a finished run: name another --out")
+    train_second_stage(_shipped(recipe, options.out), options.data)
+
+
+def _shipped(recipe: Recipe, folder: Path) -> Run:
+    from sencs.encoder.bundle import Bundle, BundleError
+    from training.bundles.convert import read_bundle
+
+    try:
+        return read_bundle(Bundle(), recipe, folder)
+    except BundleError as error:
+        raise TrainingError(str(error)) from error
 
 
 def _corpus(options: Namespace, recipe: Recipe) -> Corpus:

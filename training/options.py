@@ -24,6 +24,7 @@ def command_line() -> argparse.ArgumentParser:
     add("--out", type=Path, metavar="RUN", help="the run's folder (default: runs/CONFIG)")
     add("--config", choices=RECIPES, default="default")
     add("--epochs", type=_positive, metavar="N", help="of the whole model")
+    add("--ranker", action="store_true", help="keep the shipped encoders, and fit only the blend")
     add("--seed", type=int, choices=range(1000), default=0, metavar="N")
 
     add = parser.add_argument_group("what to learn from (default: the manifest)").add_argument

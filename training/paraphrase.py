@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from training.corpus.arrays import Corpus, Words
+from training.corpus.arrays import Words
 
 
 class Paraphraser:
-    def __init__(self, corpus: Corpus) -> None:
-        self._alternatives = corpus.alternatives
-        self._span = corpus.phrases.shape[1]
-        self._keys = _keys(corpus.phrases)
+    def __init__(self, phrases: Words, alternatives: Words) -> None:
+        self._alternatives = alternatives
+        self._span = phrases.shape[1]
+        self._keys = _keys(phrases)
 
     def __call__(
         self, queries: Words, avoid: NDArray[np.bool_], chance: float, rng: np.random.Generator

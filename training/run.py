@@ -11,7 +11,7 @@ from training.errors import TrainingError
 from training.model import Sencs
 from training.recipes import Recipe
 
-FORMAT = 1
+FORMAT = 2
 CHECKPOINT = "checkpoint.pt"
 CORPUS = "corpus.npz"
 
@@ -28,6 +28,7 @@ class Run:
     optimiser: dict[str, Any] = field(default_factory=dict)
     rivals: torch.Tensor | None = None  # see `Batches.rivals`
     second_stage: dict[str, dict[str, torch.Tensor]] = field(default_factory=dict)
+    blend: dict[str, Any] | None = None  # its `BlendConfig`; format 1 has only the one
 
     def save(self) -> None:
         state = vars(self) | {

@@ -1,30 +1,33 @@
-"""The engine: some roots, the buffers over them, and one model."""
+"""The facade over both pipelines: some roots, the buffers over them, and one model."""
 
+import logging
 import os
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
+from weakref import WeakSet
 
-from sencs.analysis import Span
 from sencs.encoder import BundleError, Encoder
-from sencs.encoder.known import VectorTable
 from sencs.errors import EngineError, describe
 from sencs.index import cache
-from sencs.index.snapshot import Snapshot
-from sencs.indexing import memory
 from sencs.indexing.buffers import Buffers
+from sencs.indexing.documents import Buffer, Document, Untitled
+from sencs.indexing.pipeline import Pipeline
 from sencs.indexing.pool import Pool
-from sencs.indexing.reading import read_source
 from sencs.indexing.root import Root
-from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH, Answer, Filters, Status
-from sencs.search import places, scope
+from sencs.indexing.why import why
+from sencs.results import MAX_LIMIT, NO_FILTERS, Answer, Filters, Remark, Status, Verdict
+from sencs.search import pipeline, similar
+from sencs.search.scope import Scope
 from sencs.search.score import Ranker
-from sencs.workspace.discovery import distinct_roots
+from sencs.workspace import roots as project_roots
+from sencs.workspace.paths import real_path
 
-_NO_FILTERS = Filters()
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,18 @@ class Settings:
     workers: int | None = None  # the most worker processes; None for one a core
 
 
-class _Model(NamedTuple):
-    encoder: Encoder
+class _Parts(NamedTuple):
+    """All that needs a model."""
+
     ranker: Ranker
+    indexing: Pipeline
     pool: Pool
+    buffers: Buffers
+
+
+def project_root(path: Path) -> Path:
+    """The root whose index and ignore rules serve a subfolder or a file."""
+    return project_roots.project_root(path, cache.has_index)
 
 
 class Engine:
@@ -50,22 +61,21 @@ class Engine:
         watch: bool = True,
         on_status: Callable[[Status], None] | None = None,
     ) -> None:
-        memory.share_one_heap()
         self._watch = watch
         self._on_status = on_status
         self._roots: tuple[Root, ...] = ()
-        self._leaving: list[Root] = []
-        self._buffers = Buffers()
+        self._leaving: WeakSet[Root] = WeakSet()
         self._changed = threading.Condition()
         self._reported: Status | None = None
-        self._model: _Model | None = None
+        self._parts: _Parts | None = None
         self._error: str | None = None
         self._loading = True
         self._closed = False
         try:
             encoder = Encoder(settings.model)
-            pool = Pool(encoder, self._known, settings.workers)
-            self._model = _Model(encoder, Ranker(encoder), pool)
+            indexing, pool = Pipeline(encoder), Pool.for_files(encoder.bundle, settings.workers)
+            buffers = Buffers(indexing, lambda: self._roots, self._report)
+            self._parts = _Parts(Ranker(encoder), indexing, pool, buffers)
         except BundleError as error:
             self._error = str(error)
         self.set_roots(roots)
@@ -84,88 +94,98 @@ class Engine:
             return self._changed.wait_for(lambda: self._closed or not self._busy(), timeout)
 
     def refresh(self) -> None:
-        """Looks at the disk again. The state is `indexing` until that is done."""
+        """Scans the disk again. The state is `indexing` until that is done."""
         for root in self._roots:
             root.refresh()
         self._report()
 
     def rebuild(self) -> None:
         """Forgets the index and builds it anew."""
-        self._buffers.forget()
+        if self._parts:
+            self._parts.buffers.forget()
         for root in self._roots:
             root.refresh(rebuild=True)
         self._report()
 
     def set_roots(self, roots: Sequence[Path]) -> None:
-        paths = distinct_roots([Path(os.path.abspath(root)) for root in roots])  # noqa: PTH100
+        absolute = [Path(os.path.abspath(root)) for root in roots]  # noqa: PTH100
+        paths = project_roots.distinct_roots(absolute)
         with self._changed:
-            if self._model is None or self._closed:
+            if self._parts is None or self._closed:
                 return
             old = {root.path: root for root in self._roots}
-            bundle, pool = self._model.encoder.bundle, self._model.pool
+            indexing, pool = self._parts.indexing, self._parts.pool
             self._roots = tuple(
-                old.get(path) or Root(path, bundle, pool, self._report, watch=self._watch)
+                old.get(path) or Root(path, indexing, pool, self._report, watch=self._watch)
                 for path in paths
             )
             for root in set(old.values()) - set(self._roots):
                 root.stop()
-                self._leaving.append(root)
+                self._leaving.add(root)
             self._changed.notify_all()
 
-    def set_buffer(self, path: Path, text: str) -> None:
-        self._buffers.set(path.resolve(), text)
+    def set_buffer(self, document: Document, text: str, language_id: str = "") -> None:
+        if self._parts:
+            self._parts.buffers.set(Buffer(_resolved(document), text, language_id))
 
-    def close_buffer(self, path: Path) -> None:
-        self._buffers.close(path.resolve())
-
-    def text(self, path: Path) -> str:
-        """The buffer's, else the disk's."""
-        text = self._buffers.text(path.resolve())
-        return read_source(path) if text is None else text
+    def close_buffer(self, document: Document) -> None:
+        if self._parts:
+            self._parts.buffers.remove(_resolved(document))
 
     def search(
         self,
         query: str,
         limit: int = 20,
-        filters: Filters = _NO_FILTERS,
+        filters: Filters = NO_FILTERS,
         *,
+        hints: Sequence[str] = (),
         explain: bool = False,
     ) -> Answer:
-        if len(query) > MAX_QUERY_LENGTH:
-            raise EngineError(f"the query is longer than {MAX_QUERY_LENGTH:,} characters")
-        with self._searching(limit, filters) as (ranker, snapshot, complete):
-            hits = ranker.search(snapshot, query, limit, explain=explain)
-            return Answer([places.result(snapshot, hit) for hit in hits], complete)
+        """`lang:`, `kind:` and `path:` words in the query join the filters."""
+        request = pipeline.Request(query, limit, filters, tuple(hints), explain)
+        with self.searching(limit) as (ranker, scope):
+            return pipeline.search(ranker, scope, request)
 
-    def similar(self, path: Path, line: int, column: int | None = None, limit: int = 20) -> Answer:
-        """The units most like the innermost one at a place. Lines and columns count from 0."""
-        with self._searching(limit, _NO_FILTERS) as (ranker, snapshot, complete):
-            units: dict[int, Span] = {}
-            for root in self._roots:
-                if name := root.name_of(path.resolve()):
-                    units |= places.units_of(snapshot, root.path, name)
-            if (unit := places.innermost(units, line, column)) is not None:
-                hits = ranker.similar(snapshot, unit, limit)
-                return Answer([places.result(snapshot, hit) for hit in hits], complete)
-            if not complete:
-                return Answer([], complete)
-            problem = f"has no code at line {line + 1}" if units else "has no code in the index"
-            raise EngineError(f"{path} {problem}")
+    def similar(
+        self,
+        document: Document,
+        line: int,
+        column: Callable[[str], int] | None = None,
+        limit: int = 20,
+        filters: Filters = NO_FILTERS,
+    ) -> Answer:
+        """The definitions most like the innermost one at a line, counted from 0.
+
+        Given the text of that line, `column` says where in it. Raises NoCodeHere if there is none.
+        """
+        place = similar.Place(_resolved(document), line, column)
+        with self.searching(limit) as (_, scope):
+            return similar.find_similar(scope, place, limit, filters)
+
+    def why(self, document: Document) -> Verdict:
+        if self._parts is None or self._error:
+            return Verdict(False, self._error or "")
+        drafts, late = self._parts.buffers.drafts()
+        if any(version.document == _resolved(document) for version in late):
+            return Verdict(True, "its latest edit is still being parsed")
+        return why(document, self._roots, drafts)
 
     def status(self) -> Status:
-        busy, roots, model = self._busy(), self._roots, self._model
+        busy, roots = self._busy(), self._roots
         views = [root.view for root in roots]
         messages = [self._error] if self._error else [m for root in roots for m in root.messages]
-        return Status(
+        status = Status(
             state="indexing" if busy else "error" if self._failed() else "ready",
             files=sum(view.files for view in views),
             units=sum(view.units for view in views),
             pending=sum(root.pending for root in roots),
             skipped=sum((view.skipped for view in views), ()),
             degraded=sum((view.degraded for view in views), ()),
+            unknown=sum((Counter(root.unknown) for root in roots), Counter()),
             message="; ".join(messages) or None,
-            encoded=model.encoder.encoded if model else 0,
+            encoded=self._parts.indexing.encoder.encoded if self._parts else 0,
         )
+        return self._with_buffer_remarks(status)
 
     def close(self) -> None:
         with self._changed:
@@ -173,18 +193,50 @@ class Engine:
             self._changed.notify_all()
         for root in self._roots:
             root.stop()
-        if self._model:
-            self._model.pool.close()
+        if self._parts:
+            self._parts.buffers.close()
+            self._parts.pool.close()
         for root in (*self._roots, *self._leaving):
             root.join()
         self._loader.join()
 
+    @contextmanager
+    def searching(self, limit: int = 1) -> Iterator[tuple[Ranker, Scope]]:
+        """What a search sees at this moment. Training and benchmarks take their steps in it."""
+        if not 1 <= limit <= MAX_LIMIT:
+            raise EngineError(f"the limit must be from 1 to {MAX_LIMIT:,}")
+        # Before the views are taken, since those only improve.
+        is_ready = not self._busy() and not any(root.error for root in self._roots)
+        roots = [root for root in self._roots if not root.has_failed]
+        if self._parts is None or self._error or (self._roots and not roots):
+            raise EngineError(self.status().message)
+        drafts, late = self._parts.buffers.drafts()
+        try:
+            yield self._parts.ranker, Scope(roots, drafts, late, is_ready)
+        except BundleError as error:
+            self._error = str(error)
+            self._report()
+            raise
+
+    def _with_buffer_remarks(self, status: Status) -> Status:
+        """What is wrong with a buffer takes the place of what is wrong with its file."""
+        for version, record, _ in self._parts.buffers.latest() if self._parts else ():
+            if version.root in self._roots and version.root and (record.skipped or record.degraded):
+                path = version.root.path / record.name
+                skipped = [it for it in status.skipped if it.path != path]
+                degraded = [it for it in status.degraded if it.path != path]
+                remark = Remark(path, record.skipped or record.degraded)
+                (skipped if record.skipped else degraded).append(remark)
+                status = replace(status, skipped=tuple(skipped), degraded=tuple(degraded))
+        return status
+
     def _load(self) -> None:
         try:
-            if self._model:
-                self._model.ranker.load()
+            if self._parts:
+                self._parts.ranker.load()
             cache.prune()
         except Exception as error:  # whatever it is, status must tell of it
+            log.info("loading the model failed", exc_info=True)
             self._error = describe(error)
         self._loading = False
         self._report()
@@ -193,35 +245,17 @@ class Engine:
         return not self._error and (self._loading or any(root.busy for root in self._roots))
 
     def _failed(self) -> bool:
-        return bool(self._error) or any(root.error for root in self._roots)
+        return bool(self._error) or any(root.has_failed for root in self._roots)
 
     def _report(self) -> None:
         with self._changed:
             self._changed.notify_all()
             if self._on_status and not self._closed and (now := self.status()) != self._reported:
+                if now.message and now.message != (self._reported and self._reported.message):
+                    log.info("%s", now.message)
                 self._reported = now
                 self._on_status(now)
 
-    @contextmanager
-    def _searching(self, limit: int, filters: Filters) -> Iterator[tuple[Ranker, Snapshot, bool]]:
-        if not 1 <= limit <= MAX_LIMIT:
-            raise EngineError(f"the limit must be from 1 to {MAX_LIMIT:,}")
-        complete = not self._busy() and not self._failed()  # before the views, which only improve
-        views = {root: root.view for root in self._roots if not root.error}
-        if self._model is None or self._error or (self._roots and not views):
-            raise EngineError(self.status().message)
-        try:
-            drafts = self._buffers.drafts(views, self._model.encoder, self._known())
-            snapshot = scope.snapshot(views, drafts, filters)
-            yield self._model.ranker, snapshot, complete
-            snapshot.release()
-        except BundleError as error:
-            self._error = str(error)
-            self._report()
-            raise EngineError(self._error) from error
 
-    def _known(self) -> list[VectorTable]:
-        tables = self._buffers.vectors()
-        for view in (root.view for root in self._roots):
-            tables += view.vector_tables()
-        return tables
+def _resolved(document: Document) -> Document:
+    return document if isinstance(document, Untitled) else real_path(document)

@@ -11,12 +11,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from sencs import __version__
-from sencs.engine import Engine, Settings
+from sencs.engine import Engine, Settings, project_root
 from sencs.errors import EngineError
-from sencs.excerpts import full_name, line_range, source_lines
 from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH, Answer, Filters, Result
-from sencs.search.narrowing import narrow
-from sencs.workspace.discovery import project_root
 
 WAIT_SECONDS = 20
 MAX_CODE_LINES = 30
@@ -59,6 +56,9 @@ class Tools:
         query: Annotated[str, Field(max_length=MAX_QUERY_LENGTH)],
         limit: Limit = 5,
         path: Annotated[str, Field(description="A folder or file to search in")] = ".",
+        hints: Annotated[
+            list[str] | None, Field(description="Words you expect in the code")
+        ] = None,
     ) -> str:
         """Find functions, classes and modules from a description of what they do, or a name.
 
@@ -66,8 +66,8 @@ class Tools:
         kind:class, path:src/** and path:!tests in the query narrow it. Results come best first,
         each with its path, lines and code, from the files as they are on disk now.
         """
-        text, filters = narrow(query, Filters(folder=self._inside(path)))
-        return self._answer(lambda: self._engine.search(text, limit, filters), limit)
+        filters = Filters(folder=self._inside(path))
+        return self._answer(lambda: self._engine.search(query, limit, filters, hints=hints or ()))
 
     def similar(
         self,
@@ -78,8 +78,8 @@ class Tools:
         """Find code that does much the same as the function or class at a line of a file."""
         file = self._inside(path)
         # The index may cover a project of which the agent has only one folder.
-        wanted = limit if project_root(self._root) == self._root else MAX_LIMIT
-        return self._answer(lambda: self._engine.similar(file, line - 1, limit=wanted), limit)
+        filters = Filters(folder=self._root)
+        return self._answer(lambda: self._engine.similar(file, line - 1, None, limit, filters))
 
     def status(self) -> str:
         """Say whether the index is ready, how much it holds, and which files were skipped."""
@@ -97,7 +97,7 @@ class Tools:
                 rows.append(f"and {len(ours) - MAX_REMARKS} more {label}")
         return "\n".join(rows)
 
-    def _answer(self, ask: Callable[[], Answer], limit: int) -> str:
+    def _answer(self, ask: Callable[[], Answer]) -> str:
         # An agent searches right after it writes, sooner than a file event arrives.
         self._engine.refresh()
         complete = self._engine.wait(WAIT_SECONDS)
@@ -107,17 +107,22 @@ class Tools:
             answer = ask()
         except EngineError as error:
             raise ToolError(str(error)) from None
-        ours = [result for result in answer.results if result.path.is_relative_to(self._root)]
-        blocks = [self._block(result) for result in ours[:limit]] or ["Nothing found."]
+        blocks = [self._block(result) for result in answer.results] or ["Nothing found."]
+        if answer.weak and answer.results:
+            blocks.insert(0, "Nothing seems to answer this well. These are the nearest.")
+        blocks += [f"Note: {note}" for note in answer.notes]
         if not complete:
             blocks.append("Still indexing: these results are partial.")
         return "\n\n".join(blocks)
 
     def _block(self, result: Result) -> str:
-        span = line_range(result)
-        lines = source_lines(self._engine, result.path)[span.start : span.stop]
+        span = result.line_range
+        first = max(span.start, min(result.focus.line - 5, span.stop - MAX_CODE_LINES))
+        lines = result.lines[first : span.stop]
         place = f"{self._shown(result.path)}:{span.start + 1}-{span.stop}"
-        rows = [f"{place} {result.kind} {full_name(result)}"]
+        rows = [f"{place} {result.kind} {result.full_name}"]
+        if first > span.start:
+            rows.append(f"... from line {first + 1}")
         for line in lines[:MAX_CODE_LINES]:
             rows.append(f"{line[:MAX_LINE_LENGTH]} ..." if len(line) > MAX_LINE_LENGTH else line)
         if len(lines) > MAX_CODE_LINES:

@@ -1,15 +1,42 @@
 """Compares what the analysis makes of a snippet with what a test expects, both as plain text."""
 
+import re
+from collections import Counter
 from pathlib import Path
 from textwrap import dedent
 
 from sencs.analysis import Graph, Unit, analyse, detect, graph_at
+from sencs.analysis.source import encode
 
 FIXTURES = Path(__file__).with_name("fixtures")
+
+_DOC_MARKERS = re.compile(rb"""=begin|=end|\b[a-zA-Z]{1,2}(?=["'])""")
 
 
 def units_of(name: str, code: str) -> list[Unit]:
     return analyse(_snippet(code), name, detect(name))
+
+
+def check_text_is_kept(text: str, units: list[Unit]) -> None:
+    """Expects each line of `code` to come from its line of the file, and no word to be lost."""
+    lines = encode(text).split(b"\n")
+    missing = [_letters(line) for line in lines]
+    for unit in units:
+        code = unit.code.split(b"\n")
+        height = unit.range.end_line - unit.range.line + 1
+        assert height <= len(code) <= height + (unit.kind == "module"), unit
+        for number, line in enumerate(code[:height], unit.range.line):
+            assert all(word in lines[number] for word in line.split()), (unit, line)
+            missing[number] -= _letters(line)
+    # A doc is not kept by line, and loses its markers. A syntax error may split a word in two.
+    in_docs = _letters(b" ".join(unit.doc for unit in units))
+    lost = sum(missing, Counter()) - in_docs
+    markers = b"".join(_DOC_MARKERS.findall(encode(text)))
+    assert not lost - _letters(markers), [lines[n] for n, left in enumerate(missing) if left]
+
+
+def _letters(text: bytes) -> Counter:
+    return Counter(re.sub(rb"\W", b"", text))
 
 
 def graph_of(name: str, code: str) -> Graph:

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from sencs.analysis import LANGUAGES, ParseTimeout, analyse, detect, graph_at
-from tests.analysis.check import FIXTURES
+from tests.analysis.check import FIXTURES, check_text_is_kept
 
 ROUNDS = 600
 NOISE = [
@@ -30,14 +30,14 @@ NOISE = [
 
 
 def corpus():
-    paths = [*sorted(FIXTURES.iterdir()), *sorted((FIXTURES.parents[2] / "docs").glob("*.md"))]
+    paths = [*sorted(FIXTURES.rglob("*")), *sorted((FIXTURES.parents[2] / "docs").glob("*.md"))]
     if folder := os.environ.get("SENCS_FUZZ_CORPUS"):
         paths += sorted(Path(folder).rglob("*"))
     by_language = {}
     for path in paths:
         if (language := detect(path.name)) and path.is_file() and path.stat().st_size < 30_000:
             by_language.setdefault(language, []).append(path)
-    return [paths for row, paths in by_language.items() if row.parsed or row.scan or row.prose]
+    return [paths for language, paths in by_language.items() if not language.lacks_grammar]
 
 
 def mutate(text, rng):
@@ -59,8 +59,13 @@ def mutate(text, rng):
 def check(text, name, language):
     widths = [len(line) for line in re.split(r"\r\n?|\n", text)]
     units = analyse(text, name, language)
-    for unit in units:
-        assert unit.range[:2] <= unit.selection[:2] <= unit.selection[2:] <= unit.range[2:]
+    if not language.notebook:
+        check_text_is_kept(text, units)
+    for index, unit in enumerate(units):
+        definition = units[index - unit.part]
+        assert (definition.part, definition.selection) == (0, unit.selection)
+        for inner in (unit.range, unit.selection):
+            assert definition.range[:2] <= inner[:2] <= inner[2:] <= definition.range[2:]
         for line, column, end_line, end_column in (unit.range, unit.selection):
             assert 0 <= column <= widths[line]
             assert 0 <= end_column <= widths[end_line]
@@ -84,7 +89,11 @@ def test_mutated_source():
         text = mutate(path.read_text("utf-8", "replace"), rng)
         language = detect(path.name) if rng.random() < 0.95 else rng.choice(LANGUAGES)
         try:
-            check(text, path.name, language)
+            check(
+                text,
+                path.relative_to(path.parents[1]).as_posix().removeprefix("fixtures/"),
+                language,
+            )
         except ParseTimeout:
             continue
         except Exception as error:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sencs.analysis import analyse, authored, detect, graph_at
+from sencs.analysis import analyse, authored, detect, graph_at, reading_of
 
 NOTEBOOK = detect("a.ipynb")
 CODE = ['%time x = "😀"\n', "def café(a):\n", '    """Adds one."""\n', "    return a + 1"]
@@ -54,10 +54,40 @@ def test_a_graph_has_the_lines_of_the_json():
     assert [node.line for node in graph.nodes] == [line, line + 2]
 
 
-def test_a_notebook_cut_short_gives_the_cells_before_the_cut():
-    text = notebook()
-    units = analyse(text[: text.index("broken")], "a.ipynb", NOTEBOOK)
-    assert [unit.name for unit in units] == ["a", "café"]
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[: text.index("broken")], "not valid JSON"),
+        (lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1), "conflict markers"),
+        (lambda _: "version https://git-lfs.github.com/spec/v1\noid sha256:Adds", "LFS pointer"),
+    ],
+)
+def test_a_damaged_notebook_is_searched_as_text(damage, cause):
+    text = damage(notebook(indent=1))
+    language, reason = reading_of(text, NOTEBOOK)
+    assert cause in reason
+    units = analyse(text, "a.ipynb", NOTEBOOK)
+    assert units == analyse(text, "a.ipynb", language)
+    assert any(b"Adds" in unit.code for unit in units)
+    assert "AAA" not in authored(text, NOTEBOOK)
+    assert graph_at(text, "a.ipynb", NOTEBOOK, 20) is None
+
+
+@pytest.mark.parametrize(
+    ("kernel", "language", "name", "degraded"),
+    [("javascript", "javascript", "go", False), ("Maxima", "maxima", "a", True)],
+)
+def test_the_kernel_gives_the_language(kernel, language, name, degraded):
+    cells = [{"cell_type": "code", "source": "function go() {}"}]
+    text = json.dumps({"cells": cells, "metadata": {"kernelspec": {"language": kernel}}})
+    read_as, reason = reading_of(text, NOTEBOOK)
+    assert (read_as.name, bool(reason)) == (language, degraded)
+    assert [unit.name for unit in analyse(text, "a.ipynb", NOTEBOOK)] == [name]
+
+
+def test_format_3():
+    text = json.dumps({"worksheets": [{"cells": [{"cell_type": "code", "input": CODE}]}]})
+    assert [unit.name for unit in analyse(text, "a.ipynb", NOTEBOOK)] == ["a", "café"]
 
 
 @pytest.mark.parametrize(
@@ -67,9 +97,8 @@ def test_a_notebook_cut_short_gives_the_cells_before_the_cut():
         "[]",
         '{"cells": 3}',
         '{"cells": [1, {"cell_type": "code", "source": [2]}]}',
-        '{"a":' * 9999,
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_other_json_gives_nothing(text):
     assert analyse(text, "a.ipynb", NOTEBOOK) == []

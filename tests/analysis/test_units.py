@@ -89,16 +89,11 @@ def test_columns_are_code_points():
     assert unit.selection == Span(0, 18, 0, 19)
 
 
-def test_a_type_holds_its_header_and_the_names_of_its_members():
+def test_a_type_holds_its_fields_and_the_names_of_its_members():
     units = units_of("shop.py", (FIXTURES / "sample.py").read_text("utf-8"))
     shelf = next(unit for unit in units if unit.name == "Shelf")
-    assert shelf.code.split() == b"class Shelf: size full refill".split()
-    assert (units[0].name, units[0].summary) == ("shop", "Keeps a shop's stock.")
-
-
-def test_a_long_script_is_cut_into_blocks():
-    units = units_of("a.py", "step()\n" * 120)
-    assert [(u.range.line, u.range.end_line) for u in units] == [(0, 49), (50, 99), (100, 119)]
+    assert shelf.code.split() == b"class Shelf: size = 3 full refill".split()
+    assert ("shop", "Keeps a shop's stock.") in [(unit.name, unit.summary) for unit in units]
 
 
 def test_the_sequence_follows_values_and_ignores_layout():

@@ -30,7 +30,7 @@ def test_help_has_an_example(sencs, command):
 def test_a_pipe_gets_one_line_for_each_result(sencs):
     assert sencs("search", "sum the price of every item", "-k", "1") == (
         0,
-        "shop/cart.py:4:9: def total_price(self, tax)\n",
+        "shop/cart.py:4:9: def total_price(self, tax):\n",
         "",
     )
 
@@ -51,7 +51,11 @@ def test_narrowing(sencs, narrowing):
 
 
 def test_nothing_found(sencs):
-    assert sencs("search", "date", "--kind", "spell") == (1, "", "")
+    assert sencs("search", "date", "--kind", "spell") == (
+        1,
+        "",
+        "sencs: kind:spell is not a known kind\n",
+    )
     assert sencs("search", " ", "--json")[:2] == (1, '{"results": [], "complete": true}\n')
 
 
@@ -98,7 +102,7 @@ def test_index_status_and_clean(sencs, root, tmp_path):
         (["search", "x", "nowhere"], "nowhere"),
         (["search", "x", "--fast"], "--fast"),
         (["search", "x", "-k", "0"], "1 to 1000"),
-        (["search", "x" * 100_000], "10,000"),
+        (["search", "x" * 100_001], "100,000"),
         (["search", "x", "--model", "shop"], "shop"),
         (["index", "no\x1b[2J\nwhere"], r"no\x1b[2J\nwhere"),
         (["similar", "shop/dates.py"], "line"),

@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from textwrap import dedent
 from unittest import mock
@@ -14,7 +15,13 @@ from sencs.lsp.shapes import answer_json
 from tests.lsp.client import PATIENCE, SENCS
 
 WORDS = "parse header retry cache socket token render invoice merge queue sort image".split()  # noqa: SIM905
-QUERIES = ("parse a header", "merge the sorted queue", "render an invoice image")
+QUERIES = (
+    "parse a header",
+    "merge the sorted queue",
+    "render an invoice image",
+    "zorb",
+    '"zorblax"',
+)
 
 # With these a few dozen functions go through every stage that a large project does.
 TINY_LIMITS = """
@@ -39,6 +46,16 @@ def module(seed, functions=4):
         f'def {a}_{b}({c}):\n    """{a} the {b}."""\n    if {c}:\n        return {c}.{d}()\n\n\n'
         for a, b, c, d in (choose.sample(WORDS, 4) for _ in range(functions))
     )
+
+
+def rare_module(seed):
+    """Has a long function, and a rare word that may be in a name, or else only in the code."""
+    choose = random.Random(seed)
+    rare, other = choose.sample(["zorblax", "zorbulon", "zorbleq"], 2)
+    body = "".join(
+        f"    {a} = {b}({other})\n" for a, b in (choose.sample(WORDS, 2) for _ in range(40))
+    )
+    return f"LIMIT = {seed}\n\n\ndef parse_{rare}(header):\n{body}"
 
 
 def modules(count):
@@ -84,7 +101,9 @@ def fresh(root, queries=QUERIES[:1], buffers=None):
         assert engine.wait(PATIENCE)
         for path, text in (buffers or {}).items():
             engine.set_buffer(path, text)
-        return [answer_json(engine.search(query, 1000), engine) for query in queries]
+        while not engine.search("").complete:  # a busy machine has made a buffer late
+            time.sleep(0.05)
+        return [answer_json(engine.search(query, 1000)) for query in queries]
 
 
 def reasons(remarks):

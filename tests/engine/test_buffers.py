@@ -1,8 +1,11 @@
+import time
+
 import pytest
 
-from sencs.engine import Engine, EngineError
+from sencs.engine import Engine
+from sencs.errors import EngineError
 from sencs.results import Filters
-from tests.engine.project import QUERIES, commit, fresh, function, module, modules
+from tests.engine.project import QUERIES, WORDS, commit, fresh, function, module, modules
 from tests.lsp.client import PATIENCE, daemon, eventually, write
 
 
@@ -14,8 +17,14 @@ def engine(root):
         yield engine
 
 
+def answer(engine, query, **options):
+    while not (found := engine.search(query, **options)).complete:  # a buffer is late
+        time.sleep(0.05)
+    return found
+
+
 def names(engine, query, **options):
-    return [result.name for result in engine.search(query, **options).results]
+    return [result.name for result in answer(engine, query, **options).results]
 
 
 async def test_typing_is_seen_at_once_and_never_reaches_the_cache(root, cache):
@@ -47,21 +56,35 @@ async def test_an_edit_builds_only_the_graphs_that_changed(root, cache, preamble
     """)
     path = write(root, {"pets.py": module(0)}) / "pets.py"
     async with daemon(root, cache=cache, env=env) as client:
+        client.open(path, function("walk_dog") + module(0))
+        assert "walk_dog" in await client.names("walk dog")
         log.unlink()
-        write(root, {"pets.py": function("walk_dog") + module(0)})
+        client.change(path, text := function("feed_axolotl") + function("walk_dog") + module(0))
+        assert "feed_axolotl" in await client.names("feed axolotl")
+        write(root, {"pets.py": text})
 
         async def saved():
-            return "walk_dog" in await client.names("walk dog")
+            return (await client.status())["units"] == 6
 
         await eventually(saved)
-        client.open(path, function("feed_axolotl") + path.read_text())
-        assert "feed_axolotl" in await client.names("feed axolotl")
-        assert log.read_text().split() == ["walk_dog", "feed_axolotl"]
+        assert log.read_text().split() == ["feed_axolotl"]
+
+
+def test_an_edit_of_a_long_function_encodes_only_the_passage_that_changed(engine, root):
+    lines = [f"    step_{word}({number})\n" for number, word in enumerate(WORDS * 12)]
+    engine.set_buffer(root / "long.py", "def run():\n" + "".join(lines))
+    answer(engine, "run")
+    before = engine.status().encoded
+    lines[100] = "    feed_the_axolotl(1)\n"
+    engine.set_buffer(root / "long.py", "def run():\n" + "".join(lines))
+    best = answer(engine, "feed the axolotl").results[0]
+    assert (best.name, best.focus.line) == ("run", 101)
+    assert engine.status().encoded - before <= 2  # the passage, and the function's own row
 
 
 def test_a_rebuild_keeps_no_vector(engine, root):
     engine.set_buffer(root / "part0/file0.py", function("feed_axolotl") + module(0))
-    engine.search("feed axolotl")
+    answer(engine, "feed axolotl")
     before = engine.status()
     engine.rebuild()
     assert engine.wait(PATIENCE)
@@ -76,27 +99,27 @@ def test_a_buffer_answers_as_it_will_once_saved(engine, root):
 
 def test_saving_a_buffer_encodes_nothing(engine, root):
     engine.set_buffer(root / "new.py", function("feed_axolotl"))
-    before, encoded = engine.search("feed axolotl"), engine.status().encoded
+    before, encoded = answer(engine, "feed axolotl"), engine.status().encoded
     write(root, {"new.py": function("feed_axolotl")})
     engine.refresh()
     assert engine.wait(PATIENCE)
-    assert (engine.search("feed axolotl"), engine.status().encoded) == (before, encoded)
+    assert (answer(engine, "feed axolotl"), engine.status().encoded) == (before, encoded)
 
 
 def test_a_buffer_outlasts_a_change_on_disk(engine, root):
     engine.set_buffer(root / "part0/file0.py", module(0))
-    before = engine.search(QUERIES[0])
+    before = answer(engine, QUERIES[0])
     write(root, {"part0/file0.py": function("parse_header_on_disk")})
     engine.refresh()
     assert engine.wait(PATIENCE)
-    assert engine.search(QUERIES[0]) == before
+    assert answer(engine, QUERIES[0]) == before
 
 
 @pytest.mark.parametrize("name", ["ignored/a.py", "../outside.py", "notes.unknown", "a.min.js"])
 def test_a_buffer_counts_only_if_its_file_would(engine, root, name):
     engine.set_buffer(root / name, function("feed_axolotl"))
     assert "feed_axolotl" not in names(engine, "feed axolotl")
-    assert engine.text(root / name) == function("feed_axolotl")
+    assert not engine.why(root / name).searched
 
 
 def test_filters_apply_to_buffers(engine, root):
@@ -110,6 +133,7 @@ def test_filters_apply_to_buffers(engine, root):
 def test_similar_starts_from_the_innermost_unit(engine, root):
     path = root / "pet.py"
     engine.set_buffer(path, "class Pet:\n    def feed(self):\n        return self.food\n")
+    answer(engine, "pet")
     near = [result.name for result in engine.similar(path, 2, limit=100).results]
     assert "Pet" in near
     assert "feed" not in near

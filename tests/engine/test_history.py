@@ -17,12 +17,23 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from tests.engine import project
-from tests.engine.project import QUERIES, TINY_LIMITS, commit, fresh, git, module, search
+from tests.engine.project import (
+    QUERIES,
+    TINY_LIMITS,
+    commit,
+    fresh,
+    git,
+    module,
+    rare_module,
+    search,
+)
 from tests.lsp.client import daemon, eventually, write
 
 FOLDERS = st.sampled_from(["a", "b", "a/deep", "中 #"])
 NAMES = st.builds("{}/{}.py".format, FOLDERS, st.sampled_from("xyz"))
-TEXTS = st.builds(module, st.integers(0, 9), st.integers(0, 6))
+TEXTS = st.builds(module, st.integers(0, 9), st.integers(0, 6)) | st.builds(
+    rare_module, st.integers(0, 9)
+)
 
 
 class History(RuleBasedStateMachine):
@@ -110,6 +121,10 @@ class History(RuleBasedStateMachine):
             self.client.process.kill()
         self.runner.run(self.stack.aclose())
         self.start()
+
+    @rule(rules=st.sampled_from(["", "x.py linguist-generated", "b/* linguist-language=Ruby"]))
+    def attributes(self, rules):
+        write(self.root, {".gitattributes": rules})
 
     @rule()
     def second_process(self):

@@ -44,12 +44,13 @@ def linked(engine, walks):
 def recall(engine, filters):
     """The share of the exact best hundred that is found."""
     shares = []
-    with engine._searching(10, filters) as (_, snapshot, _):
+    with engine.searching() as (_, scope):
+        snapshot, _ = scope.snapshot(filters)
         everything = snapshot.vectors(np.arange(snapshot.size)).astype(np.int32)
         for vector in everything[::97]:
-            dots = everything @ vector * snapshot._eligible
+            dots = everything @ vector * snapshot.eligible
             found = snapshot.nearest(vector.astype(np.int8), 100)
-            assert snapshot._eligible[found].all()
+            assert snapshot.eligible[found].all()
             shares.append(np.sum(dots[found] >= np.sort(dots)[-100]) / 100)
     return np.mean(shares)
 
@@ -87,7 +88,7 @@ def test_without_a_graph_searches_scan_and_status_says_why(root, cache):
     (folder / ".hnsw.partial").mkdir()
     with Engine([root]) as engine:
         deadline = time.monotonic() + PATIENCE
-        while "vector graph" not in (engine.status().message or ""):
+        while "HNSW" not in (engine.status().message or ""):
             assert time.monotonic() < deadline
             time.sleep(0.05)
         found = [result.name for result in engine.search(QUERIES[0], 1000).results]

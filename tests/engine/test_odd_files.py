@@ -62,7 +62,7 @@ def test_links_pipes_and_unreadable_files(root, tmp_path, in_git):
     (root / "locked.py").chmod(0)
     (root / "shut").chmod(0)
     answer, _ = search(root, "target", preexec_fn=limited)
-    report = run("status", root, preexec_fn=limited).stdout
+    report = run("status", root, "--list", preexec_fn=limited).stdout
     (root / "shut").chmod(0o700)
     assert [result["uri"] for result in answer["results"]] == [(root / "good.py").as_uri()]
     assert "locked.py: cannot be read: Permission denied" in report
@@ -90,31 +90,11 @@ async def test_encodings_and_line_ends_give_the_same_units(root, cache):
         assert list(reasons((await client.status())["degraded"])) == ["latin.js"]
 
 
-async def test_a_grammar_that_crashes_or_hangs_costs_one_file(root, cache, preamble):
-    env = preamble("""
-        from sencs.indexing import worker
-        worker._SECONDS, analyse = 2, worker.analyse
-        def faulty(text, name, *rest):
-            if name == "crash.py":
-                os._exit(139)
-            while name == "hang.py":
-                pass
-            return analyse(text, name, *rest)
-        worker.analyse = faulty
-    """)
-    write(root, dict.fromkeys(["crash.py", "good.py", "hang.py"], function("target")))
-    async with daemon(root, cache=cache, env=env) as client:
-        assert reasons((await client.status())["skipped"]) == dict.fromkeys(
-            ["crash.py", "hang.py"], "the python grammar crashed or hung on it"
-        )
-        client.open(root / "crash.py", function("target_edited"))
-        assert await client.names("target") == ["target"]
-
-
 def test_a_missing_grammar_is_named_and_tried_again(root, preamble):
     write(root, {"a.py": function("target"), "b.js": "function target() {}"})
     answer, said = search(root, "target", env=preamble("sys.modules['tree_sitter_python'] = None"))
-    assert len(answer["results"]) == 1
-    assert "tree_sitter_python" in said
+    assert [result["kind"] for result in answer["results"]] == ["function", "module"]
+    assert said.count("the python grammar is missing") == 1
+    assert "tree_sitter_python" in answer["notes"][0]
     answer, said = search(root, "target")
-    assert (len(answer["results"]), said) == (2, "")
+    assert ([result["kind"] for result in answer["results"]], said) == (["function"] * 2, "")

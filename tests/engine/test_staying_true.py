@@ -43,7 +43,7 @@ async def test_saves_moves_and_branches_encode_only_what_is_new(root, cache, tmp
         assert await follows(client, root) == encoded + 4
 
         for rules in ("empty/", ""):
-            write(root, {".gitignore": rules})
+            write(root, {".git/info/exclude": rules})
             assert await follows(client, root) == encoded + 4
 
 
@@ -71,13 +71,13 @@ async def test_a_thousand_deletions_and_then_the_root_itself(root, cache):
 async def test_a_first_scan_answers_early_and_misses_no_edit(root, cache, preamble, tmp_path):
     gate = tmp_path / "gate"
     env = preamble(f"""
-        from sencs.indexing import backlog, sync, reading
-        backlog._BATCH_FILES, sync._COMMIT_SECONDS, read = 1, 0.001, reading.read
-        def held(root, name, now):
-            while name >= "y" and not os.path.exists({str(gate)!r}):
+        from sencs.indexing import backlog, pipeline, sync
+        backlog._BATCH_FILES, sync._COMMIT_SECONDS, read = 1, 0.001, pipeline.read
+        def held(source):
+            while source.text is None and source.name >= "y" and not os.path.exists({str(gate)!r}):
                 time.sleep(0.01)
-            return read(root, name, now)
-        reading.read = held
+            return read(source)
+        pipeline.read = held
     """)
     write(root, {"a.py": function("parse_early"), "y.py": module(1), "z.py": module(2)})
     async with daemon(root, cache=cache, env=env, wait=False) as client:

@@ -53,7 +53,7 @@ async def test_sencsignore_is_obeyed_without_a_restart(root, cache):
     async with daemon(root, cache=cache) as client:
 
         async def holds(*names):
-            return sorted(await client.names("revived excluded later")) == sorted(names)
+            return sorted(await client.names("revived excluded later lang:py")) == sorted(names)
 
         assert await holds("excluded")
         write(root, {".sencsignore": "!ignored/\ntracked/\n"})
@@ -81,6 +81,48 @@ async def test_bundles_and_lock_files_are_skipped_with_a_reason(root, cache):
             "compiled.js": ["a", "generated", "bundle;"],
             "package-lock.json": ["a", "lock", "file"],
         }
+
+
+def test_names_that_only_resemble_those_are_searched(root):
+    script = f"#!/usr/bin/env python3\n{function('target')}"
+    write(root, {"array-min.js": "function target() {}", "screen-lock": script})
+    assert set(found(root)) == {"array-min.js", "screen-lock"}
+
+
+async def test_a_linked_folder_has_a_reason_for_as_long_as_it_is_there(root, cache, tmp_path):
+    outside = write(tmp_path / "outside", targets("b.py"))
+    async with daemon(commit(write(root, targets("a.py"))), cache=cache) as client:
+
+        async def skipped():
+            return reasons((await client.status())["skipped"])
+
+        async def nothing_is_skipped():
+            return not await skipped()
+
+        (root / "shared").symlink_to(outside)
+        assert "a link to a folder" in (await eventually(skipped))["shared"]
+        assert await client.names("target") == ["target"]
+        (root / "shared").unlink()
+        await eventually(nothing_is_skipped)
+
+
+async def test_a_save_is_found_after_a_flood_of_ignored_files(root, cache):
+    commit(write(root, {".gitignore": "*.js", "src/a.ts": "function before() {}"}))
+    async with daemon(root, cache=cache) as client:
+        write(root, {f"src/{n}.js": "function saved() {}" for n in range(2_000)})
+        write(root, {"src/a.ts": "function saved() {}"})
+
+        async def is_found():
+            return await client.names("saved") == ["saved"]
+
+        await eventually(is_found)
+
+
+def test_a_subfolder_without_git_shares_the_projects_index(root, cache):
+    write(root, targets("a.py", "src/b.py") | {"go.mod": ""})
+    assert found(root) == ["a.py", "src/b.py"]
+    assert found(root / "src") == ["b.py"]
+    assert len(list(cache.rglob("index.sqlite"))) == 1
 
 
 def test_a_home_folder_is_refused_until_it_says_what_to_index(root, cache):

@@ -2,13 +2,14 @@
 
 import random
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from sencs.encoder import Encoder
 from sencs.index import catalog, sealed
 from sencs.index.persistent import PersistentIndex
-from sencs.index.records import Entry, Record
+from sencs.index.records import Entry
 from sencs.indexing import reading, worker
 from tests.engine.project import module
 
@@ -25,9 +26,9 @@ def tiny_limits(monkeypatch, tmp_path):
 
 @cache
 def entry(name, seed):
-    job = reading.job_for(name, module(seed, functions=seed % 4))
-    (file,) = encoder().encode_packed([worker.parse(job, encoder().bundle.lexicon)])
-    return Entry(Record(name, (seed,), job.digest), file)
+    record, job = reading.read(reading.Source(Path(), name, text=module(seed, functions=seed % 4)))
+    (file,) = encoder().encode_packed([worker.parse(job, encoder().bundle.lexicon).file])
+    return Entry(record._replace(fingerprint=(seed,)), file)
 
 
 def content(file):

@@ -52,7 +52,16 @@ class Client(LanguageClient):
         return await asyncio.wait_for(self.protocol.send_request_async(method, params), PATIENCE)
 
     async def query(self, query, **params):
-        return await self.request("codeSearch/query", {"query": query, **params})
+        """Asks again if a busy machine has made a buffer late."""
+
+        async def probe():
+            answer = await self.request("codeSearch/query", {"query": query, **params})
+            return "still being parsed" not in str(answer["notes"]) and answer
+
+        return await eventually(probe)
+
+    async def why(self, path):
+        return await self.request("codeSearch/why", {"textDocument": {"uri": path.as_uri()}})
 
     async def results(self, query, **params):
         return (await self.query(query, **params))["results"]

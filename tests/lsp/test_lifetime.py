@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from io import BytesIO
 
 from sencs.lsp.stdio import bodies
@@ -71,3 +72,35 @@ def test_malformed_messages_get_errors_and_the_daemon_goes_on(root, cache):
         (4, -32601),
         (5, None),
     ]
+
+
+def test_it_follows_the_specification_at_the_edges(root, cache):
+    """An enum value from a later version of LSP, a URI with a host, and a request too late."""
+    capabilities = {
+        "general": {"positionEncodings": ["utf-7", "utf-8"]},
+        "textDocument": {"hover": {"contentFormat": ["hologram"]}},
+    }
+    uri = root.as_uri().replace("file://", "file://localhost")
+    initialize = {"rootUri": uri, "capabilities": capabilities, "trace": "chatty"}
+    with subprocess.Popen(
+        [*SENCS, "serve"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**os.environ, "SENCS_CACHE_DIR": str(cache)},
+    ) as process:
+        replies = map(json.loads, bodies(process.stdout))
+
+        def ask(method, params=None):
+            body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+            process.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+            process.stdin.flush()
+            return next(replies)
+
+        assert (
+            ask("initialize", initialize)["result"]["capabilities"]["positionEncoding"] == "utf-8"
+        )
+        while (status := ask("codeSearch/status")["result"])["state"] == "indexing":
+            time.sleep(0.05)
+        assert status["files"] == 3
+        assert ask("shutdown")["result"] is None
+        assert ask("codeSearch/status")["error"]["code"] == -32600

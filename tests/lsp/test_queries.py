@@ -8,6 +8,8 @@ from tests.lsp.project import FILES, UNSAVED
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
+NOTHING = {"results": [], "complete": True, "weak": False, "notes": []}
+
 
 def span(line, character, end_line, end_character):
     return {
@@ -25,6 +27,8 @@ async def test_a_result_has_the_documented_shape(client, shared_root):
         "uri": (shared_root / "shop/cart.py").as_uri(),
         "range": span(3, 4, 8, 32),
         "selectionRange": span(3, 8, 3, 19),
+        "focus": span(3, 8, 3, 19),
+        "text": "def total_price(self, tax):",
         "name": "total_price",
         "container": "Cart",
         "kind": "method",
@@ -38,7 +42,8 @@ async def test_status_needs_no_params(client):
     status = await client.request("codeSearch/status", None)
     assert status.pop("units") >= 66
     assert status.pop("encoded") >= 66
-    assert status == {"state": "ready", "files": 65, "pending": 0, "skipped": [], "degraded": []}
+    nothing_amiss = {"skipped": [], "degraded": [], "unknown": {}}
+    assert status == {"state": "ready", "files": 65, "pending": 0, **nothing_amiss}
 
 
 async def test_the_default_limit_is_twenty(client):
@@ -66,9 +71,46 @@ async def test_filters_apply_before_the_cut(client):
     assert not any(result["uri"].endswith(".test.ts") for result in results)
 
 
-@pytest.mark.parametrize("query", ["", " \t\n", "date lang:cobol", "date kind:x", "date path:no"])
-async def test_no_results(client, query):
-    assert await client.query(query) == {"results": [], "complete": True}
+@pytest.mark.parametrize("query", ["", " \t\n", "lang:python"])
+async def test_a_blank_query_has_no_results(client, query):
+    assert await client.query(query) == NOTHING
+
+
+@pytest.mark.parametrize(
+    ("query", "note"),
+    [
+        ("date lang:cobol", "lang:cobol matches no file"),
+        ("date lang:pyhton", "lang:pyhton is not a known language; did you mean python?"),
+        ("date kind:metod", "kind:metod is not a known kind; did you mean method?"),
+        ("date path:nowhere", "path:nowhere matches no file"),
+    ],
+)
+async def test_a_filter_that_matches_nothing_gets_a_note(client, query, note):
+    assert await client.query(query) == NOTHING | {"weak": True, "notes": [note]}
+
+
+@pytest.mark.parametrize("query", ["날짜를 파싱하는 함수", "wo wird das Datum geprüft"])
+async def test_a_query_in_another_language_gets_a_note(client, query):
+    assert "not seem to be English" in str((await client.query(query))["notes"])
+
+
+@pytest.mark.parametrize(
+    ("word", "files"),
+    [
+        ("path:./shop", {"cart.py", "dates.py", "stock.py"}),
+        ("path:shop\\dates.py", {"dates.py"}),
+        ("path:DATE", {"dates.py"}),
+        ("path:cart.py,dates.py", {"cart.py", "dates.py"}),
+        ("path:shop path:!cart.py,stock.py", {"dates.py"}),
+        ("path:shop path:!car", {"cart.py", "dates.py", "stock.py"}),
+        ("path:{root.name}/shop/cart.py", {"cart.py"}),
+        ("path:{root}/shop/cart.py", {"cart.py"}),
+        ("kind:methods", {"cart.py"}),
+    ],
+)
+async def test_a_filter_is_read_as_it_was_meant(client, shared_root, word, files):
+    results = await client.results(f'"def" {word.format(root=shared_root)}')
+    assert {result["uri"].rpartition("/")[2] for result in results} == files
 
 
 @pytest.mark.parametrize(
@@ -96,7 +138,8 @@ async def test_other_scripts_are_found_by_their_letters(client, query):
         ("query", None, "query"),
         ("query", ["date"], "query"),
         ("query", {"query": 7}, "query"),
-        ("query", {"query": "x" * 100_000}, "query"),
+        ("query", {"query": "x" * 100_001}, "query"),
+        ("query", {"query": "x", "hints": "charset"}, "hints"),
         ("query", {"query": "date", "limit": 0}, "limit"),
         ("query", {"query": "date", "limit": 1001}, "limit"),
         ("query", {"query": "date", "limit": True}, "limit"),
@@ -124,7 +167,7 @@ async def test_similar_leaves_out_the_unit_itself(client, shared_root):
 
 async def test_similar_to_nothing(client, shared_root):
     for name, line in ("shop/dates.py", 999), ("shop/dates.py", 5), ("shop/gone.py", 0):
-        assert await client.similar(shared_root / name, line) == {"results": [], "complete": True}
+        assert await client.similar(shared_root / name, line) == NOTHING
 
 
 async def test_workspace_symbols_are_the_results(client):

@@ -72,15 +72,22 @@ async def test_roots_come_and_go(tmp_path, cache):
 
     async with daemon(*roots[:2], cache=cache) as client:
         await finds_in(*roots[:2])
+        assert len(await client.results("retry kind:function path:b/")) == 1
         client.change_roots(added=roots[2:], removed=roots[:1])
         await finds_in(*roots[1:])
 
 
-async def test_no_root_and_documents_that_are_not_files(cache):
+async def test_an_untitled_buffer_is_searched_in_its_language_even_with_no_root(cache):
     async with daemon(cache=cache) as client:
         item = types.TextDocumentItem("untitled:Untitled-1", "python", 1, UNSAVED)
         client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-        assert await client.query("feed the axolotl") == {"results": [], "complete": True}
+        (best,) = await client.results("feed the axolotl")
+        assert (best["uri"], best["name"]) == ("untitled:Untitled-1", "feed_axolotl")
+        document = {"textDocument": {"uri": best["uri"]}}
+        assert "as python" in (await client.request("codeSearch/why", document))["reason"]
+        closed = types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(best["uri"]))
+        client.text_document_did_close(closed)
+        assert await client.results("feed the axolotl") == []
         assert not client.messages
 
 

@@ -1,14 +1,9 @@
 """What people expect of a search, among some hundreds of real functions."""
 
-import http
-import json
-import logging
-import shutil
-from pathlib import Path
-
 import pytest
 
 from sencs.engine import Engine
+from tests.search.sample import QUESTIONS, copy_library, mean_reciprocal_rank
 
 SLUG = '''
 def make_slug(title):
@@ -17,27 +12,6 @@ def make_slug(title):
     return "-".join(words)
 '''
 OURS = {
-    "stats.py": """
-def find_min(values):
-    best = values[0]
-    for value in values:
-        if value < best:
-            best = value
-    return best
-
-def find_max(values):
-    best = values[0]
-    for value in values:
-        if value > best:
-            best = value
-    return best
-
-def ema(series, alpha):
-    average = series[0]
-    for x in series[1:]:
-        average = alpha * x + (1 - alpha) * average
-    return average
-""",
     "streams.py": """
 def iter_lines(path):
     with open(path) as handle:
@@ -80,9 +54,7 @@ def test_make_slug_turns_title_into_url_slug():
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
-    for package in http, json, logging:
-        folder, ignore = Path(package.__file__).parent, shutil.ignore_patterns("__pycache__")
-        shutil.copytree(folder, root / folder.name, ignore=ignore)
+    copy_library(root)
     for name, text in OURS.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text)
@@ -137,21 +109,8 @@ def test_a_half_typed_word_or_a_typo_is_forgiven(engine, query, name):
     assert names(engine, query)[0] == name
 
 
-@pytest.mark.parametrize(
-    ("query", "name"),
-    [
-        ("find the minimum element", "find_min"),
-        ("find the maximum element", "find_max"),
-        pytest.param(
-            "read a file line by line",
-            "iter_lines",
-            marks=pytest.mark.xfail(reason="functions that say `read`, `file` and `line` win"),
-        ),
-        ("weight recent observations more heavily", "ema"),
-    ],
-)
-def test_a_description_finds_an_undocumented_function(engine, query, name):
-    assert names(engine, query)[0] == name
+def test_quality_has_a_floor(engine):
+    assert mean_reciprocal_rank([names(engine, question) for question in QUESTIONS]) > 0.7
 
 
 @pytest.mark.parametrize(
@@ -168,8 +127,8 @@ def test_the_real_thing_comes_first_unless_another_is_asked_for(engine, root, qu
 
 
 @pytest.mark.parametrize("query", ["xqzvjk wprtgh", "asdfghjkl", "banana giraffe saxophone", "?!"])
-def test_nonsense_gets_few_results(engine, query):
-    assert len(names(engine, query)) <= 3
+def test_nonsense_gets_a_weak_answer(engine, query):
+    assert engine.search(query).weak
 
 
 def test_a_renamed_copy_is_the_most_similar(engine, root):

@@ -73,7 +73,7 @@ def test_no_language_gets_a_third_of_the_batches():
 
 def test_avoided_words_are_swapped_by_the_longest_phrase_or_else_dropped(corpus):
     phrases, alternatives = np.array([[[5, 0, 0], [5, 6, 0]], [[50, 51, 0], [56, 0, 0]]], np.uint16)
-    paraphrase = Paraphraser(replace(corpus, phrases=phrases, alternatives=alternatives))
+    paraphrase = Paraphraser(phrases, alternatives)
     queries = np.array([[5, 7, 8, 0], [9, 5, 6, 7]], np.uint16)
     said = paraphrase(queries, np.isin(queries, [5, 8]), 0, np.random.default_rng(0))
     assert said.tolist() == [[50, 51, 7, 0], [9, 56, 7, 0]]

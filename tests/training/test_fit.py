@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import torch
 
-from export.bundle import read_bundle, write_bundle
 from sencs.encoder.bundle import Bundle
 from sencs.engine import Engine, Settings
 from tests.training.conftest import CODE
 from training import encoders
 from training.batches import Batches
+from training.bundles.convert import read_bundle, write_bundle
 from training.metrics import Figures, validate
 from training.recipes import DEFAULT, PAPER, TUNING, narrowed
 from training.run import Run
@@ -102,3 +102,13 @@ def test_a_prepared_corpus_needs_none_of_the_servers_libraries(tmp_path, corpus)
     options = "--config", "paper", "--width", 16, "--epochs", 1, "--out", tmp_path / "run"
     fit = python("-c", script, "--corpus", tmp_path / "corpus.npz", *options)
     assert "Held out: MRR" in fit.stdout, fit.stderr
+
+
+def test_a_run_with_no_second_stage_ships_no_untrained_part(tmp_path):
+    run = replace(read_bundle(Bundle(), TUNING, tmp_path), second_stage={}, blend=None)
+    write_bundle(run, tmp_path / "bundle")
+    assert not (tmp_path / "bundle/cross.onnx").exists()
+    with Engine([CODE / "mime"], Settings(model=tmp_path / "bundle"), watch=False) as engine:
+        engine.wait()
+        best = engine.search("guess the type of an image", explain=True).results[0]
+    assert (best.path.name, [name for name, _ in best.reasons]) == ("image.py", ["vector", "words"])

@@ -54,6 +54,7 @@ class LocatedQuery:
     query: str
     targets: tuple[Target, ...]
     hints: tuple[str, ...] = ()  # words that the answering code probably uses
+    is_blind: bool = False  # it was written before the code was read
 
 
 def applications() -> list[Application]:
@@ -68,6 +69,7 @@ def written_questions(folder: Path = DATA / "questions") -> list[LocatedQuery]:
             row["query"].replace("\\n", "\n"),
             tuple(map(_parse_target, row["target"].split(";"))),
             tuple(row["hints"].split()),
+            is_blind=row.get("written") == "before",
         )
         for table in sorted(folder.glob("*.tsv"))
         for row in _read_table(table)

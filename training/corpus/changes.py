@@ -13,7 +13,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import NamedTuple
 
-from sencs.search.traits import path_traits
+from sencs.analysis import Role, path_role
 from training.corpus.applications import (
     Application,
     LocatedQuery,
@@ -120,7 +120,7 @@ def mined_changes(application: Application, data_folder: Path) -> list[LocatedQu
         partial.replace(saved)
     return [
         LocatedQuery(github, category, query, tuple(Target(*target) for target in targets))
-        for github, category, query, targets, _hints in json.loads(saved.read_text())
+        for github, category, query, targets, *_ in json.loads(saved.read_text())
     ]
 
 
@@ -202,7 +202,7 @@ def _main_hunks(hunks: list[Hunk], subject: str) -> list[Hunk]:
     """The hunks that the message is about, without the imports, tests and docs around them."""
     hunks = [hunk for hunk in hunks if not _NEVER_A_TARGET.search(hunk.path)]
     if not _ABOUT_TESTS.search(subject):
-        hunks = [hunk for hunk in hunks if not path_traits(hunk.path).test]
+        hunks = [hunk for hunk in hunks if Role.TEST not in path_role(hunk.path)]
     main = [hunk for hunk in hunks if not _DOCUMENT.search(hunk.path)] or hunks
     return [hunk for hunk in main if any(line and not _IMPORT.match(line) for line in hunk.lines)]
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sencs.encoder.features import Lengths
 from sencs.terms.lexicon import Lexicon
-from sencs.workspace.discovery import RootError, check_root, list_files
+from sencs.workspace.discovery import scan
+from sencs.workspace.roots import RootError, check_root
 from training.corpus.arrays import Corpus
 from training.corpus.pairs import Pair, doc_pairs, file_pairs, read_file
 from training.corpus.prepare import prepare
@@ -36,7 +37,7 @@ def own_corpus(
 def _documented(folder: Path) -> list[Pair]:
     try:
         check_root(folder)
-        paths = list_files(folder)
+        paths = scan(folder).names
     except RootError as error:
         raise TrainingError(str(error)) from error
     return doc_pairs("", (file for path in paths if (file := read_file(folder, path))))

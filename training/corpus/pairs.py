@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sencs.analysis import LANGUAGES, Language, Unit, analyse, detect
-from sencs.search.traits import path_traits
+from sencs.analysis import LANGUAGES, Language, Unit, analyse, detect, path_role
 from sencs.terms.packed import SourceFile
 from sencs.terms.words import split
 from sencs.workspace.source import Unusable, check_text, decode, read_bytes
@@ -57,7 +56,7 @@ def paths_in(folder: Path) -> list[str]:
 
 def mine_package(folder: Path) -> list[Pair]:
     """Pairs from a seeded sample of a package's own, non-test files."""
-    paths = [path for path in paths_in(folder) if not any(path_traits(path))]
+    paths = [path for path in paths_in(folder) if not path_role(path)]
     random.Random(0).shuffle(paths)
     files, units = [], 0
     for path in paths:
@@ -74,7 +73,7 @@ def doc_pairs(package: str, files: Iterable[SourceFile]) -> list[Pair]:
         Pair(unit.summary, _detail(unit), Origin.DOC, package, file.path, file.language, unit)
         for file in files
         for unit in file.units
-        if describes(unit.summary)
+        if describes(unit.summary) and unit.kind != "constant"
     ]
     uses = Counter(pair.query for pair in pairs)
     return [pair for pair in pairs if uses[pair.query] <= _SAME_DOC_LIMIT]

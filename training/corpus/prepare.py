@@ -44,7 +44,7 @@ def prepare(
         if not pairs:
             continue
         files = [pack_file(SourceFile(p.path, p.language, [p.unit]), lexicon) for p in pairs]
-        fields = Ragged.of(file.fields for file in files)
+        fields, _ = Ragged.of(file.fields for file in files).without_line_ends()
         inputs = model_inputs(fields, Ragged.of(file.sequences for file in files), lengths)
         sources = [lexicon.pack_sequence(p.unit.code) if source_order else b"" for p in pairs]
         origin = np.array([pair.origin for pair in pairs], np.uint8)
@@ -73,7 +73,7 @@ def prepare(
     if not parts:
         raise TrainingError("there are no pairs to train on")
 
-    phrases, alternatives = _thesaurus(lexicon)
+    phrases, alternatives = thesaurus_terms(lexicon)
     return Corpus(
         **{name: np.concatenate([part[name] for part in parts]) for name in parts[0]},
         phrases=phrases,
@@ -111,7 +111,7 @@ def _opposite_rows(names: NDArray[np.int32], swaps: dict[int, list[int]]) -> Row
     return found
 
 
-def _thesaurus(lexicon: Lexicon) -> tuple[Words, Words]:
+def thesaurus_terms(lexicon: Lexicon) -> tuple[Words, Words]:
     entries = thesaurus()
     phrases = _words(lexicon, (phrase for phrase, _ in entries), _PHRASE_LENGTH)
     alternatives = _words(lexicon, (other for _, other in entries), _ALTERNATIVE_LENGTH)

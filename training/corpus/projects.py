@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from sencs.search.traits import path_traits
+from sencs.analysis import path_role
 from sencs.terms.packed import SourceFile
 from sencs.terms.words import split
 from training.corpus.pairs import paths_in, read_file
@@ -19,7 +19,7 @@ def read_project(folder: Path) -> list[SourceFile]:
 def project_paths(folder: Path) -> list[str]:
     """All of a small package. Of a large one, adjacent files, and the tests named like them."""
     paths = [path for path in paths_in(folder) if (folder / path).is_file()]
-    real = [path for path in paths if not any(path_traits(path))]
+    real = [path for path in paths if not path_role(path)]
     start = random.Random(folder.name).randrange(len(real) or 1)
     chosen = list(_within(_CODE_BYTES, folder, real[start:] + real[:start]))
     words = {word for path in chosen for word in _name_words(path)}

@@ -48,12 +48,19 @@ def topics() -> list[Topic]:
     return [Topic(*row) for row in _rows("topics.tsv")]
 
 
+def foreign_queries() -> list[str]:
+    """About domains that no training application has."""
+    return [query for (query,) in _rows("foreign.tsv")]
+
+
 def written_pairs(folder: Path) -> Iterator[Pair]:
     """A package's pairs whose query is the direct one, and whose detail is the oblique one."""
     own = (query for query in written_queries() if query.package == folder.name)
     for path, queries in groupby(own, key=lambda query: query.path):
         if file := read_file(folder, path):
-            units = {(unit.name, unit.selection.line + 1): unit for unit in file.units}
+            units = {
+                (unit.name, unit.selection.line + 1): unit for unit in file.units if not unit.part
+            }
             for query in queries:
                 if unit := units.get((query.name, int(query.line))):
                     texts = query.direct, query.oblique

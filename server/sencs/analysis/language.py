@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sencs.analysis import masks
+from sencs.analysis.roles import Role
 
 Captures = defaultdict[str, list[masks.Extent]]  # the extents under each capture name
 
@@ -24,10 +25,20 @@ class Language(NamedTuple):
     keywords: str = ""  # matches the words that open a block, in groups named for their closers
     pattern: str = ""  # matches whole file names that `files` cannot list, and wins over `files`
     notebook: bool = False  # the code lies in the cells of a JSON document
-    headings: bool = False  # cut into sections at Markdown headings
-    prose: bool = False  # stays out of code results
+    syntax: str = ""  # how a file with no grammar is cut: at "yaml" keys, "markdown" headings...
+    role: Role = Role.CODE  # what its files are for, unless their paths say otherwise
 
     @property
     def parsed(self) -> bool:
         """Whether files are read with a grammar, so that their functions have graphs."""
         return bool(self.grammar)
+
+    @property
+    def lacks_grammar(self) -> bool:
+        """True of program code that is read as blocks of text. A format needs no grammar."""
+        return not (self.grammar or self.scan) and self.role == Role.CODE
+
+    @property
+    def is_component(self) -> bool:
+        """True when a file holds markup and styles around its scripts."""
+        return self.mask is masks.markup

@@ -14,6 +14,7 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 _skip = re.compile(r"[\s,:]*").match
 _LINE_END = re.compile(r"\r\n?|\n")
 _ESCAPE = re.compile(r"(?is)\\(?:ud[89ab]..\\ud[c-f]..|u....|.)")
+_BASE64 = re.compile(r"(?<![\w+/])(?:[A-Za-z0-9+/]{76,}+=*+(?:\\n)?)++")
 
 
 class Cell:
@@ -58,22 +59,56 @@ class Cell:
 
 
 def code_cells(notebook: str) -> list[Cell]:
-    """The cells that hold code. Malformed JSON gives those before the fault."""
+    """The cells that hold code."""
     cells, lines = [], _line_starts(notebook)
     with suppress(ValueError, RecursionError):
-        for key, value in _fields(notebook, _end_of_space(notebook, 0)):
-            for cell in _items(notebook, value, "[]") if key == "cells" else ():
-                if strings := _source(notebook, cell):
-                    cells.append(Cell(notebook, lines, strings))
+        for cell in _cells(notebook, _end_of_space(notebook, 0)):
+            if strings := _source(notebook, cell):
+                cells.append(Cell(notebook, lines, strings))
     return [cell for cell in cells if cell.text.strip()]
+
+
+def kernel_language(notebook: str) -> str:
+    """The name of the language of a notebook's code. Raises ValueError if it is damaged."""
+    if notebook.startswith("version https://git-lfs"):
+        raise ValueError("is a Git LFS pointer")
+    try:
+        document = json.loads(notebook, strict=False)
+    except (ValueError, RecursionError):
+        fault = "has merge conflict markers" if "\n<<<<<<< " in notebook else "is not valid JSON"
+        raise ValueError(fault) from None
+    match document:
+        case (
+            {"metadata": {"kernelspec": {"language": str(name)}}}
+            | {"metadata": {"language_info": {"name": str(name)}}}
+            | {"metadata": {"language": str(name)}}
+        ) if name:
+            return name
+    return "python"
+
+
+def without_pictures(notebook: str) -> str:
+    """A notebook's text on the same lines, without the base64 that makes up most of its size."""
+    return _BASE64.sub("", notebook)
+
+
+def _cells(text: str, start: int) -> Iterator[int]:
+    """Where each cell starts. Format 3 keeps the cells in worksheets."""
+    for key, value in _fields(text, start):
+        if key == "cells":
+            yield from _items(text, value, "[]")
+        elif key == "worksheets":
+            for worksheet in _items(text, value, "[]"):
+                yield from _cells(text, worksheet)
 
 
 def _source(text: str, cell: int) -> list[int]:
     """Where each string of a code cell starts. The source is a list of strings, or just one."""
     fields = dict(_fields(text, cell))
-    if "source" not in fields or not text.startswith('"code"', fields.get("cell_type", cell)):
+    source = fields.get("source") or fields.get("input")  # the name in format 3
+    if source is None or not text.startswith('"code"', fields.get("cell_type", cell)):
         return []
-    starts = [fields["source"], *_items(text, fields["source"], "[]")]
+    starts = [source, *_items(text, source, "[]")]
     return [start for start in starts if text[start] == '"']
 
 

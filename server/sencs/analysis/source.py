@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import accumulate, chain
 
 from sencs.analysis.language import Captures
@@ -28,6 +30,19 @@ def one_line(data: bytes) -> str:
     return b" ".join(data.split()).decode("utf-8", "ignore")
 
 
+def outside(extent: Extent, holes: Iterable[Extent]) -> list[Extent]:
+    """What the holes leave of an extent. The first and the last piece may be empty."""
+    start, end = extent
+    pieces: list[Extent] = []
+    for hole_start, hole_end in sorted(holes):
+        if hole_end <= start or hole_start >= end:
+            continue
+        if hole_start > start or not pieces:
+            pieces.append((start, max(start, hole_start)))
+        start = min(hole_end, end)
+    return [*pieces, (start, end)]
+
+
 class Source:
     """Each view blanks more than the last.
 
@@ -35,7 +50,8 @@ class Source:
     `names` keeps only the names that are read.
     """
 
-    def __init__(self, data: bytes, captures: Captures) -> None:
+    def __init__(self, data: bytes, captures: Captures | None = None) -> None:
+        captures = captures or defaultdict(list)
         self.data = data
         comments = chain(captures["comment"], captures["doc"])
         self.code = cover(data, comments).translate(_NO_MARKERS)
@@ -59,9 +75,22 @@ class Source:
     def line(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1
 
-    def lines_after(self, offset: int, count: int) -> int:
-        """The start of a later line, or an offset past the end."""
-        return self.line_starts[min(self.line(offset) + count, len(self.line_starts) - 1)]
+    def lines_within(self, extent: Extent, first: int, last: int) -> Extent:
+        """Some lines of an extent, counted from its first, without the space around them."""
+        start, end = extent
+        top = self.line(start)
+        lines_start, lines_end = self.line_starts[top + first], self.line_starts[top + last + 1]
+        return self.trim(max(start, lines_start), min(end, lines_end))
+
+    def join(self, extents: list[Extent]) -> bytes:
+        """The text of extents that are in order. What lies between leaves only its line ends."""
+        position = extents[0][1]
+        parts = [self.data[slice(*extents[0])]]
+        for start, end in extents[1:]:
+            parts.append(b"\n" * self.data.count(b"\n", position, start) or b" ")
+            parts.append(self.data[max(position, start) : end])
+            position = max(position, end)
+        return b"".join(parts)
 
     def trim(self, start: int, end: int) -> Extent:
         text = self.data[start:end].rstrip()

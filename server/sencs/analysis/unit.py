@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from sencs.analysis.roles import Role
+
 CONTROL_EDGE = b"\x01"
 DATA_EDGE = b"\x02"
 
@@ -16,9 +18,13 @@ class Span(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """A function, a type or a block of a module.
+    """A definition, a block of loose text, or one passage of a long definition.
 
     The first group of fields is shown to people. The second is UTF-8 for the encoder to read.
+
+    Line n of `code` is line `range.line + n` of the file: a doc or a member that is left out
+    leaves its line ends behind, and a member its name. One unit of a module has a further line,
+    past its range, with the names of the module's definitions.
     """
 
     name: str
@@ -26,9 +32,12 @@ class Unit(NamedTuple):
     kind: str  # "function", "method", "class", "module" or "constant"
     signature: str  # the header, on one line
     summary: str  # the first sentence of the doc comment, free of markup
-    range: Span  # the whole definition
-    selection: Span  # its name
+    range: Span  # the whole definition, or the passage
+    selection: Span  # the definition's name
 
     doc: bytes  # the whole doc comment
     code: bytes  # its text without the doc; a type's is its header and what its members leave
     sequence: bytes  # the serialised dependence graph: statements and edge markers, spaced
+
+    role: Role = Role.CODE
+    part: int = 0  # n for a definition's n-th passage, which comes n rows after the definition

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from sencs.analysis import parsing
+from sencs.analysis.blocks import block, code_blocks, component_blocks
 from sencs.analysis.captures import capture
 from sencs.analysis.docs import Comments, doc_text, summary
 from sencs.analysis.graph import Graph, graph
@@ -13,8 +14,9 @@ from sencs.analysis.masks import Extent
 from sencs.analysis.memo import Sequencer
 from sencs.analysis.outline import Definition, Member, outline
 from sencs.analysis.parsing import Parse
-from sencs.analysis.passages import BLOCK_LINES
-from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, find_word, one_line
+from sencs.analysis.passages import with_passages
+from sencs.analysis.roles import Role
+from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, one_line, outside
 from sencs.analysis.unit import Span, Unit
 
 _GENERIC = re.compile(r"(?!operator)([\w:.]++)<.*>")
@@ -23,9 +25,12 @@ _GENERIC = re.compile(r"(?!operator)([\w:.]++)<.*>")
 def units(
     data: bytes, stem: str, language: Language, parse: Parse, sequence: Sequencer
 ) -> list[Unit]:
-    """The module's blocks, then its definitions, each in source order."""
+    """The module's blocks, then its definitions with their passages, each in source order."""
     source, module, found = _read(data, language, parse)
-    return [*_blocks(module, stem, source), *(_unit(*each, source, sequence) for each in found)]
+    rows = _blocks(module, stem, source, language)
+    for definition, parent in found:
+        rows += _rows(definition, parent, source, sequence)
+    return rows
 
 
 def graphs(data: bytes, language: Language) -> list[tuple[Span, Callable[[], Graph]]]:
@@ -71,7 +76,10 @@ def _end_of_code(definition: Definition, source: Source) -> int:
     return max([end, *(doc_end for _, doc_end in definition.docs + definition.names)])
 
 
-def _unit(definition: Definition, parent: Definition, source: Source, sequence: Sequencer) -> Unit:
+def _rows(
+    definition: Definition, parent: Definition, source: Source, sequence: Sequencer
+) -> list[Unit]:
+    """A definition's own row, and then its passages."""
     kind = definition.kind
     is_function = kind == "function"
     if is_function and (definition.owner or parent.has_methods):
@@ -81,11 +89,11 @@ def _unit(definition: Definition, parent: Definition, source: Source, sequence: 
     else:
         container = _spell(parent.names, source)
     members = list(_members(definition)) if definition.members else []
-    code = [source.data[start:end] for start, end in _own_text(definition, members)]
-    for member in members:
-        code.append(_spell(member.names, source).encode())
+    left_out = [member for member in members if not _is_one_line_field(member, source)]
+    own_text = _own_text(definition, members, left_out)
+    names = [name for member in left_out for name in member.names if name[1] <= definition.end]
     doc = doc_text(source, definition.docs) if definition.docs else ""
-    return Unit(
+    unit = Unit(
         name=_spell(definition.names, source),
         container=container or None,
         kind=kind,
@@ -94,9 +102,10 @@ def _unit(definition: Definition, parent: Definition, source: Source, sequence: 
         range=source.span(definition.start, definition.end),
         selection=source.span(*definition.names[0]),
         doc=doc.encode(),
-        code=b" ".join(code),
+        code=source.join(sorted(own_text + names)),
         sequence=sequence(definition, source) if is_function else b"",
     )
+    return with_passages(unit, own_text, source)
 
 
 def _spell(parts: list[Extent], source: Source) -> str:
@@ -131,47 +140,55 @@ def _members(definition: Definition) -> Iterator[Definition]:
             stack += reversed(member.members)
 
 
-def _own_text(definition: Definition, members: list[Definition]) -> list[Extent]:
-    """What is left of a definition without its doc, its members and their docs."""
+def _is_one_line_field(member: Definition, source: Source) -> bool:
+    """Such a field is a unit, and also stays in the text of its type."""
+    return member.kind == "constant" and source.line(member.start) == source.line(member.end)
+
+
+def _own_text(
+    definition: Definition, members: list[Definition], left_out: list[Definition]
+) -> list[Extent]:
+    """What is left of a definition without its doc, its members' docs and some of its members."""
     holes = [*definition.docs]
-    for member in members:
-        holes += [(member.start, member.end), *member.docs]
-    extents, start = [], definition.start
-    for hole_start, hole_end in sorted(holes):
-        if hole_start > start:
-            extents.append((start, hole_start))
-        start = max(start, hole_end)
-    return [*extents, (start, max(start, definition.end))]
+    holes += [doc for member in members for doc in member.docs]
+    holes += [(member.start, member.end) for member in left_out]
+    return outside((definition.start, definition.end), holes)
 
 
-def _blocks(module: Definition, stem: str, source: Source) -> Iterator[Unit]:
-    """The code outside definitions. The first block also has the file's doc and members' names."""
+def _blocks(module: Definition, stem: str, source: Source, language: Language) -> list[Unit]:
+    """The code outside definitions. One block also has the file's doc and its members' names."""
     members = list(_members(module))
-    blocks: list[list[Extent]] = []
-    for start, end in _pieces(_own_text(module, members), source):
-        if not blocks or source.line(end) - source.line(blocks[-1][0][0]) >= BLOCK_LINES:
-            blocks.append([])
-        blocks[-1].append((start, end))
-    if not blocks and not module.docs:
-        return
-    doc = doc_text(source, module.docs)
-    names = [_spell(member.names, source).encode() for member in members]
-    covered = module.docs
-    for block in blocks or [[]]:
-        extents = covered + block
-        span = source.span(min(extents)[0], max(extents)[1])
-        code = b" ".join([source.data[start:end] for start, end in block] + names)
-        selection = span._replace(end_line=span.line, end_column=span.column)
-        yield Unit(stem, None, "module", "", summary(doc), span, selection, doc.encode(), code, b"")
-        doc, names, covered = "", [], []
+    loose = _own_text(module, members, members)
+    if language.is_component:
+        blocks = component_blocks(source, loose, stem)
+    else:
+        blocks = [unit for extent in loose for unit in code_blocks(source, extent, stem)]
+    if module.docs:
+        blocks = _with_doc(blocks, module.docs, stem, source)
+    plain = [index for index, unit in enumerate(blocks) if unit.role == Role.CODE]
+    if plain and members:
+        names = " ".join(_spell(member.names, source) for member in members)
+        first = blocks[plain[0]]
+        blocks[plain[0]] = first._replace(code=first.code + b"\n" + names.encode())
+    return blocks
 
 
-def _pieces(extents: list[Extent], source: Source) -> Iterator[Extent]:
-    """The extents that hold words, cut so that none is longer than a block."""
-    for extent in extents:
-        start, end = source.trim(*extent)
-        while find_word(source.data, start, end):
-            cut = min(end, source.lines_after(start, BLOCK_LINES))
-            if find_word(source.data, start, cut):
-                yield source.trim(start, cut)
-            start = cut
+def _with_doc(blocks: list[Unit], docs: list[Extent], stem: str, source: Source) -> list[Unit]:
+    """Adds a unit for the file's doc, which takes in a block of code that directly follows."""
+    start, end = source.trim(*docs[0])
+    doc = doc_text(source, docs)
+    unit = block(source, (start, end), stem)
+    unit = unit._replace(
+        summary=summary(doc), doc=doc.encode(), code=source.join([(start, start), (end, end)])
+    )
+    next_code, _ = source.trim(end, len(source.data))
+    next_position = source.span(next_code, next_code)
+    others = []
+    for other in blocks:
+        if other.selection == next_position and other.role == Role.CODE:
+            span = other.range._replace(line=unit.range.line, column=unit.range.column)
+            code = source.join([(start, start), (next_code, next_code)]) + other.code
+            unit = unit._replace(range=span, code=code)
+        else:
+            others.append(other)
+    return sorted([unit, *others], key=lambda each: each.range)

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from sencs.cli.arguments import FAILED, parse
 from sencs.cli.terminal import warn
+from sencs.indexing import memory
+from sencs.log import log_to_stderr
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
@@ -20,6 +22,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parse(argv)
         from sencs.cli.commands import run
 
+        memory.share_one_heap()
+        if arguments.verbose:
+            log_to_stderr()
         status = run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -57,12 +57,15 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     status = command(
         "status", "say what is indexed, what was skipped and why", "sencs status --json"
     )
+    why = command(
+        "why", "say whether a file is searched and how, or else why not", "sencs why build/app.js"
+    )
     graph = command(
         "graph",
         "print the dependence graph and sequence of the function around a line",
         "sencs graph src/dates.py:42 --format mermaid",
     )
-    command("clean", "delete the cached indexes", "sencs clean")
+    clean = command("clean", "delete the cached indexes", "sencs clean")
     serve = command("serve", "serve an editor: LSP on stdio", "sencs serve --model ~/my-bundle")
     mcp = command("mcp", "serve an agent: MCP on stdio", "sencs mcp ~/code/shop")
 
@@ -70,7 +73,8 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         "query",
         type=_query,
         metavar="QUERY",
-        help="a description; the words lang:NAME, kind:KIND and path:GLOB narrow it",
+        help='a description, pasted text, or "exact text" in double quotes;'
+        " the words lang:NAME, kind:KIND and path:GLOB narrow it",
     )
     for each in (search, index, status, mcp):
         each.add_argument(
@@ -94,20 +98,32 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         )
     for flag, metavar, summary in (
         ("--lang", "NAME", "only this language"),
-        ("--kind", "KIND", "only function, method, class or module"),
+        ("--kind", "KIND", "only function, method, class, constant or module"),
         ("--glob", "GLOB", "only paths that match, as in .gitignore; a leading ! excludes"),
     ):
         search.add_argument(
             flag, action="append", default=[], metavar=metavar, help=f"{summary} (repeatable)"
         )
+    search.add_argument(
+        "--hints",
+        type=_query,
+        action="append",
+        default=[],
+        metavar="WORDS",
+        help="words that you expect in the code, such as 'charset decode'",
+    )
+    why.add_argument("file", type=Path, metavar="FILE")
+    status.add_argument("--list", action="store_true", help="name each file, not only the reasons")
+    for each in (search, similar, index, status, why, graph, clean, serve, mcp):
+        each.add_argument("--verbose", action="store_true", help="log failures on stderr, in full")
     search.add_argument("--explain", action="store_true", help="show what makes up each score")
     index.add_argument("--rebuild", action="store_true", help="start again from nothing")
     graph.add_argument("--format", choices=("text", "json", "mermaid"), default="text")
     # Language clients add --stdio of their own accord.
     serve.add_argument("--stdio", action="store_true", help="accepted, and always so")
-    for each in (search, similar, status):
+    for each in (search, similar, status, why):
         each.add_argument("--json", action="store_true", help="print JSON")
-    for each in (search, similar, index, status, serve, mcp):
+    for each in (search, similar, index, status, why, serve, mcp):
         each.add_argument(
             "--model",
             type=_existing,

@@ -1,31 +1,30 @@
 """One function for each subcommand: parsed arguments in, exit status out."""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 
 from sencs.cli import listing
 from sencs.cli.arguments import FAILED, FOUND, NOTHING_FOUND
-from sencs.cli.terminal import warn
-from sencs.engine import Engine, Settings
+from sencs.cli.terminal import printable, warn
+from sencs.engine import Engine, Settings, project_root
 from sencs.errors import EngineError
-from sencs.excerpts import split_lines
 from sencs.index import cache
 from sencs.indexing.reading import read_source
-from sencs.lsp.shapes import answer_json, status_json
+from sencs.lsp.shapes import answer_json, status_json, verdict_json
 from sencs.results import Answer, Filters
-from sencs.search.narrowing import narrow
-from sencs.workspace.discovery import project_root
+from sencs.search.texts import split_lines
+from sencs.workspace.roots import enclosing_project
 
 QUIET_SECONDS = 0.5  # a shorter wait shows no progress bar
 
 
 def run(arguments: Namespace) -> int:
-    commands = (search, similar, index, status, graph, clean, serve, mcp)
+    commands = (search, similar, index, status, why, graph, clean, serve, mcp)
     command = next(each for each in commands if each.__name__ == arguments.command)
     try:
         return command(arguments)
@@ -37,10 +36,15 @@ def run(arguments: Namespace) -> int:
 def search(arguments: Namespace) -> int:
     root = project_root(arguments.path)
     folder = None if arguments.path == root else arguments.path
-    flags = Filters(tuple(arguments.lang), tuple(arguments.kind), tuple(arguments.glob), folder)
-    query, filters = narrow(arguments.query, flags)
+    filters = Filters(tuple(arguments.lang), tuple(arguments.kind), tuple(arguments.glob), folder)
     with _indexed(root, arguments.model) as engine:
-        answer = engine.search(query, arguments.limit, filters, explain=arguments.explain)
+        answer = engine.search(
+            arguments.query,
+            arguments.limit,
+            filters,
+            hints=arguments.hints,
+            explain=arguments.explain,
+        )
         return _report(answer, engine, arguments.json)
 
 
@@ -66,8 +70,20 @@ def status(arguments: Namespace) -> int:
         print(json.dumps(status_json(current)))
     else:
         listing.print_summary(root, current)
-        listing.print_remarks(current)
+        listing.print_remarks(current, each_file=arguments.list)
     return FOUND
+
+
+def why(arguments: Namespace) -> int:
+    path = Path(os.path.abspath(arguments.file))  # noqa: PTH100 - a link on the way is a reason
+    with _indexed(enclosing_project(path, cache.has_index), arguments.model) as engine:
+        verdict = engine.why(path)
+    if arguments.json:
+        print(json.dumps(verdict_json(verdict)))
+    else:
+        prefix = "" if verdict.searched else "not searched: "
+        print(printable(f"{arguments.file}: {prefix}{verdict.reason}"))
+    return FOUND if verdict.searched else NOTHING_FOUND
 
 
 def graph(arguments: Namespace) -> int:
@@ -99,9 +115,11 @@ def serve(arguments: Namespace) -> int:
 
 
 def mcp(arguments: Namespace) -> int:
-    if not find_spec("mcp"):
-        raise EngineError("this needs the mcp extra: pip install 'mcp>=2.4,<3' beside sencs")
-    from sencs.mcp import serve
+    try:
+        from sencs.mcp import serve
+    except ImportError as error:  # it is missing, or too old
+        advice = "this needs the mcp extra: pip install 'mcp>=2.4,<3' beside sencs"
+        raise EngineError(advice) from error
 
     serve(arguments.path, Settings(arguments.model))
     return FOUND
@@ -135,12 +153,18 @@ def _show_progress(engine: Engine) -> None:
 
 
 def _report(answer: Answer, engine: Engine, as_json: bool) -> int:
+    current = engine.status()
+    for note in answer.notes:
+        if note not in (current.message or ""):  # which has been printed
+            warn(note)
     if as_json:
-        print(json.dumps(answer_json(answer, engine)))
+        print(json.dumps(answer_json(answer)))
     elif answer.results:
-        listing.print_results(answer.results, engine)
+        listing.print_results(answer.results)
+        if answer.weak and sys.stdout.isatty():
+            warn("nothing seems to answer this well; these are the nearest")
     elif sys.stdout.isatty():
-        warn("nothing found" if engine.status().files else "no source files here")
+        warn("nothing found" if current.files else "no source files here")
     return FOUND if answer.results else NOTHING_FOUND
 
 

@@ -12,14 +12,16 @@ import xxhash
 from numpy.typing import NDArray
 
 from sencs.encoder.features import Lengths
+from sencs.encoder.format_one import SECOND_STAGE_OF_FORMAT_ONE
 from sencs.errors import EngineError
 from sencs.terms.lexicon import Lexicon
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).with_name("model")
 MANIFEST = "manifest.json"
 VOCABULARY = "vocabulary.tsv"
 EMBEDDING = "embedding.npy"
+_SECOND_STAGE = ("cross.onnx", "blend.onnx")
 
 
 class BundleError(EngineError):
@@ -33,6 +35,11 @@ class Manifest:
     field_lengths: list[float]  # the average of each `Field` in the training code, for BM25F
     digests: dict[str, str]  # of every other file in the bundle
     model: dict[str, Any]  # the torch model's configuration, so that a bundle can be fine-tuned
+    # What the second stage was trained with.
+    signals: list[str]  # the names of the blend's inputs, in order
+    query_traits: list[str]
+    field_widths: list[int]  # how many terms of each `Field` the cross-encoder reads
+    weak_below: float  # an answer whose best score is lower is weak
 
     def dumps(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n"
@@ -47,29 +54,41 @@ class Bundle:
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or Path(os.environ.get("SENCS_MODEL") or SHIPPED)
+        self.device_note: str | None = None  # why its graphs do not run on the GPU
+        content = self._read_file(MANIFEST)
         try:
-            content = (self.folder / MANIFEST).read_bytes()
             fields = json.loads(content)
             if (version := fields.pop("format")) > FORMAT:
                 raise self.error(f"has format {version}, and this sencs reads {FORMAT}: upgrade it")
+            if version == 1:
+                fields |= SECOND_STAGE_OF_FORMAT_ONE
             self.manifest = Manifest(**fields | {"lengths": Lengths(**fields["lengths"])})
-        except OSError as error:
-            raise self.error(f"has no readable {MANIFEST}: {error.strerror}") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise self.error(f"has a damaged {MANIFEST}: {error}") from error
-        self.stamp = digest(content)
+
+    @cached_property
+    def stamp(self) -> str:
+        """Bundles of one stamp give the same index. The second stage has no part in it."""
+        manifest = self.manifest
+        files = {name: it for name, it in manifest.digests.items() if name not in _SECOND_STAGE}
+        return digest(repr((files, manifest.lengths, manifest.field_lengths)).encode())
 
     def read(self, name: str) -> bytes:
-        try:
-            content = (self.folder / name).read_bytes()
-        except OSError as error:
-            raise self.error(f"has no readable {name}: {error.strerror}") from error
+        content = self._read_file(name)
         if digest(content) != self.manifest.digests.get(name):
             raise self.error(f"has a damaged {name}")
         return content
 
     def error(self, problem: str) -> BundleError:
         return BundleError(f"the model bundle {self.folder} {problem}")
+
+    def _read_file(self, name: str) -> bytes:
+        try:
+            content = (self.folder / name).read_bytes()
+        except OSError as error:
+            raise self.error(f"has no readable {name}: {error.strerror}") from error
+        # git may have checked a text file out with Windows' line ends.
+        return content.replace(b"\r\n", b"\n") if name.endswith((".json", ".tsv")) else content
 
     @cached_property
     def vocabulary(self) -> str:

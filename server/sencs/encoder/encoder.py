@@ -9,14 +9,14 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from sencs.arrays import Vectors, Words
+from sencs.arrays import Ids, Vectors, Words
 from sencs.encoder.bundle import Bundle
-from sencs.encoder.encoded import UNIT, VECTOR_SCALE, EncodedFile
+from sencs.encoder.encoded import UNIT, VECTOR_SCALE, EncodedFile, is_exact_only
 from sencs.encoder.features import Inputs, Ragged, model_inputs, shapes
 from sencs.encoder.known import Keys, VectorTable, fill_known
 from sencs.encoder.session import Session
 from sencs.terms.lexicon import RARE
-from sencs.terms.packed import Columns, PackedFile, SourceFile, pack_file
+from sencs.terms.packed import Columns, Packed, PackedFile, SourceFile, pack_file
 
 SUMMARY_WEIGHT = 0.6  # of its doc's vector, beside that of its code
 _BATCH_UNITS = 2_000  # bounds the memory that a huge file takes
@@ -45,7 +45,7 @@ class Encoder:
         """Encodes files together, which is faster than one by one and gives the same result."""
         if not files:
             return []
-        fields = Ragged.of(file.fields for file in files)
+        fields, lines = Ragged.of(file.fields for file in files).without_line_ends()
         sequences = Ragged.of(file.sequences for file in files)
         inputs = model_inputs(fields, sequences, self.bundle.manifest.lengths)
 
@@ -56,14 +56,18 @@ class Encoder:
         for name in Columns._fields:
             column = b"".join(getattr(file.columns, name) for file in files)
             table[name] = np.frombuffer(column, np.uint32).reshape(table[name].shape)
-        vectors = self._reuse_or_encode(inputs, table["key"], known)
+        exact_only = is_exact_only(table)
+        table["key"][exact_only] = 0  # so that no other unit takes their empty vector
+        vectors = self._reuse_or_encode(inputs, table["key"], np.flatnonzero(~exact_only), known)
+        term_starts = np.append(0, table["lengths"].sum(axis=1).cumsum())
 
         stops = accumulate((len(file.sequences.sizes) for file in files), initial=0)
         return [
             EncodedFile(
                 info=file.info,
                 units=table[start:stop],
-                terms=np.frombuffer(file.fields.content, np.uint32),
+                terms=fields.terms[term_starts[start] : term_starts[stop]],
+                lines=lines[term_starts[start] : term_starts[stop]],
                 labels=file.labels,
                 vectors=vectors[start:stop],
             )
@@ -77,9 +81,17 @@ class Encoder:
             return np.zeros(self.bundle.manifest.dimensions, np.int8)
         return _quantise(self.description(words=np.array([words], np.int32))[0])
 
-    def _reuse_or_encode(self, inputs: Inputs, keys: Keys, known: Sequence[VectorTable]) -> Vectors:
+    def describe_each(self, texts: Sequence[str]) -> Vectors:
+        """The vectors of those descriptions that have a word which the model knows."""
+        terms = Ragged.of([Packed.of([self.bundle.lexicon.pack(text.encode()) for text in texts])])
+        words = terms.padded(self.bundle.manifest.lengths.description)
+        return _quantise(self._run(self.description, words[words[:, 0] > 0]))
+
+    def _reuse_or_encode(
+        self, inputs: Inputs, keys: Keys, wanted: Ids, known: Sequence[VectorTable]
+    ) -> Vectors:
         vectors = np.zeros((len(keys), self.bundle.manifest.dimensions), np.int8)
-        new = fill_known(vectors, keys, np.arange(len(keys)), known)
+        new = fill_known(vectors, keys, wanted, known)
         for rows in _slices(new, _BATCH_UNITS):
             vectors[rows] = self._vectors(Inputs._make(words[rows] for words in inputs))
         with self._counting:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sencs.arrays import Terms, Words, ranges, sort_terms
-from sencs.terms.lexicon import OWNER, RARE, RESERVED
+from sencs.terms.lexicon import LINE_END_TERM, OWNER, RARE, RESERVED
 from sencs.terms.packed import Field, Packed
 
 _SHAPE = np.full(32, 16_777_619, np.uint32).cumprod(dtype=np.uint32)  # a polynomial hash
@@ -61,6 +61,14 @@ class Ragged(NamedTuple):
         places = np.flatnonzero(kept)
         ends = places.searchsorted(self.lengths.cumsum())
         return Ragged(self.terms[places], np.diff(ends, prepend=0))
+
+    def without_line_ends(self) -> tuple["Ragged", NDArray[np.uint16]]:
+        """The other terms, and for each how many line ends come before it in its row."""
+        is_word = self.terms != LINE_END_TERM
+        words = self.only(is_word)
+        ends_before = np.flatnonzero(is_word) - np.arange(len(words.terms))
+        lines = ends_before - (self.starts - words.starts).repeat(words.lengths)
+        return words, lines.clip(max=np.iinfo(np.uint16).max).astype(np.uint16)
 
     def distinct(self) -> "Ragged":
         """The first use of each term in each row."""

@@ -1,5 +1,6 @@
 """Runs one ONNX graph of a bundle."""
 
+import logging
 import os
 from functools import cached_property
 from typing import Any
@@ -7,16 +8,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.encoder.bundle import Bundle
+from sencs.encoder.bundle import Bundle, BundleError
 
-_PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
+_CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+_CUDA_FAILED = "onnxruntime offers CUDA but cannot use it, so the model runs on the CPU"
+
+log = logging.getLogger(__name__)
 
 
 def import_onnxruntime() -> Any:
     """The one way to import it: late, because that is slow, and with its telemetry off."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
-    import onnxruntime
-
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise BundleError(
+            f"onnxruntime does not load ({error}). It needs glibc on Linux, the Visual C++"
+            " runtime on Windows, and Python 3.13 or older on an Intel Mac"
+        ) from error
     return onnxruntime
 
 
@@ -26,27 +35,53 @@ class Session:
         self._file = f"{graph}.onnx"
 
     def __call__(self, **inputs: NDArray[Any]) -> NDArray[np.float32]:
-        output: NDArray[np.float32] = self._runtime.run(None, self._shared | inputs)[0]
+        """Inputs that the graph does not take are left out."""
+        # The embedding is an input, so that the graphs which read it hold no copies.
+        inputs["embedding"] = self._bundle.embedding
+        runtime, taken = self._runtime, {name: inputs[name] for name in self._input_names}
+        try:
+            output: NDArray[np.float32] = runtime.run(None, taken)[0]
+        except Exception:
+            if _CUDA not in runtime.get_providers():
+                raise
+            self._runtime = self._fall_back()
+            return self(**inputs)
         return output
 
     def load(self) -> None:
         """Pays for the first call now."""
-        _ = self._shared
+        _ = self._input_names, self._bundle.embedding
 
     @cached_property
-    def _shared(self) -> dict[str, NDArray[Any]]:
-        """The embedding is an input, so that the graphs which read it hold no copies."""
-        names = [each.name for each in self._runtime.get_inputs()]
-        return {"embedding": self._bundle.embedding} if "embedding" in names else {}
+    def _input_names(self) -> list[str]:
+        return [each.name for each in self._runtime.get_inputs()]
 
     @cached_property
     def _runtime(self) -> Any:
+        if self._bundle.device_note or _CUDA not in import_onnxruntime().get_available_providers():
+            return self._open([_CPU])
+        try:
+            runtime = self._open([_CUDA, _CPU])
+        except BundleError:
+            raise
+        except Exception:  # onnxruntime's errors have no common class
+            return self._fall_back()
+        if _CUDA not in runtime.get_providers():
+            self._bundle.device_note = _CUDA_FAILED
+        return runtime
+
+    def _fall_back(self) -> Any:
+        log.info("CUDA failed", exc_info=True)
+        self._bundle.device_note = _CUDA_FAILED
+        return self._open([_CPU])
+
+    def _open(self, providers: list[str]) -> Any:
         onnxruntime = import_onnxruntime()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the graphs are small; processes share out the work
+        options.intra_op_num_threads = 1  # the graphs are small; threads share out the work
         options.enable_cpu_mem_arena = False  # an idle daemon gives its memory back
         options.enable_mem_pattern = False  # it keeps a plan for each shape, and shapes vary
         options.log_severity_level = 3
-        available = onnxruntime.get_available_providers()
-        providers = [provider for provider in _PROVIDERS if provider in available]
-        return onnxruntime.InferenceSession(self._bundle.read(self._file), options, providers)
+        # Its own fallback would print to stdout.
+        content = self._bundle.read(self._file)
+        return onnxruntime.InferenceSession(content, options, providers, enable_fallback=False)

@@ -3,27 +3,57 @@
 import os
 import re
 import shutil
+import socket
+import sys
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import xxhash
 
-from sencs import analysis
 from sencs.index import store
+from sencs.mounts import file_system
 
-FORMAT = 1  # raise it whenever the same file would be stored, or its postings weighted, otherwise
 UNUSED_DAYS = 90
 
 _ROOT_NOTE = "root.path"
+_EPOCH = "epoch"
 _FOLDER_NAME = re.compile(r"[\w-]*-[0-9a-f]{16}")
+_NETWORK_FILE_SYSTEM = re.compile(r"nfs|cifs|smb|afs|ceph|lustre|gpfs|beegfs|fuse\.(ssh|gluster)fs")
+# The code that decides what is stored for a file, and how.
+_STAMPED_CODE = (
+    *(f"{package}/*.py" for package in ("analysis", "terms", "encoder", "index")),
+    *("analysis/languages/*", "indexing/reading.py", "indexing/worker.py", "workspace/source.py"),
+)
 
 
 def folder_for(root: Path, model_stamp: str) -> Path:
     """Two versions or two models never share a folder, so there is nothing to migrate."""
-    stamp = os.fsencode(f"{root}\0{FORMAT}\0{analysis.VERSION}\0{model_stamp}")
-    label = re.sub(r"[^\w-]", "_", root.name, flags=re.ASCII)[:40]
-    return _indexes() / f"{label}-{xxhash.xxh3_64_hexdigest(stamp)}"
+    stamp = os.fsencode(f"{root}\0{_code_stamp()}\0{model_stamp}")
+    return _indexes() / f"{_label(root)}-{xxhash.xxh3_64_hexdigest(stamp)}"
+
+
+def has_index(root: Path) -> bool:
+    """Whether a folder has been a root, for any version or model."""
+    for folder in _indexes().glob(f"{_label(root)}-*/"):
+        with suppress(OSError):
+            if (folder / _ROOT_NOTE).read_bytes() == os.fsencode(root):
+                return True
+    return False
+
+
+def read_epoch(folder: Path) -> str:
+    """A mark that changes with each rebuild. It is empty before the first."""
+    try:
+        return (folder / _EPOCH).read_text("ascii", "replace")
+    except OSError:
+        return ""
+
+
+def start_epoch(folder: Path) -> str:
+    (folder / _EPOCH).write_text(epoch := os.urandom(8).hex(), "ascii")
+    return epoch
 
 
 def make(folder: Path) -> None:
@@ -54,12 +84,33 @@ def prune() -> None:
                 _delete(folder)
 
 
-def _indexes() -> Path:
-    if chosen := os.environ.get("SENCS_CACHE_DIR"):
-        return Path(chosen).absolute() / "indexes"
-    from platformdirs import user_cache_path
+@cache
+def _code_stamp() -> str:
+    package, stamp = Path(__file__).parents[1], xxhash.xxh3_64()
+    for pattern in _STAMPED_CODE:
+        for path in sorted(package.glob(pattern)):
+            stamp.update(path.read_bytes())
+    return stamp.hexdigest()
 
-    return user_cache_path("sencs", appauthor=False) / "indexes"
+
+def _label(root: Path) -> str:
+    return re.sub(r"[^\w-]", "_", root.name, flags=re.ASCII)[:40]
+
+
+def _indexes() -> Path:
+    """SQLite's log is unsafe between hosts, so on a network drive each host has a folder."""
+    if chosen := os.environ.get("SENCS_CACHE_DIR"):
+        folder = Path(chosen).absolute()
+    else:
+        from platformdirs import user_cache_path
+
+        folder = user_cache_path("sencs", appauthor=False)
+    if sys.platform == "linux":
+        kind = file_system(Path(os.path.realpath(folder)))
+        may_be_shared = bool(kind and _NETWORK_FILE_SYSTEM.match(kind))
+    else:
+        may_be_shared = bool(chosen)  # the system's own cache folder is on a local disk
+    return folder / (f"indexes-{socket.gethostname()}" if may_be_shared else "indexes")
 
 
 def _folders() -> list[Path]:

@@ -147,14 +147,14 @@ class Catalog:
         return sum(int(np.diff(it.unit_starts) @ self._live[it]) for it in segments)
 
     def publish(self) -> None:
-        skipped = (self.records[name] for name in self._skipped)
-        failed = [record for record in skipped if record.digest and not record.lasting]
+        remarked = (self.records[name] for name in sorted({*self._skipped, *self._degraded}))
+        failed = next((it for it in remarked if it.digest and not it.lasting), None)
         self.view = View(
             live={segment: live.copy() for segment, live in self._live.items()},
             retired=tuple(self._retired),
             files=len(self._places),
             units=self.live_units(self._live),
-            trouble=f"{min(failed).name} {min(failed).skipped}" if failed else None,
+            trouble=failed and f"{failed.name}: {failed.skipped or failed.degraded}",
             skipped=tuple(self._skipped[name] for name in sorted(self._skipped)),
             degraded=tuple(self._degraded[name] for name in sorted(self._degraded)),
         )

@@ -53,7 +53,7 @@ def build(
     sizes, vectors = list(map(len, pieces)), np.concatenate(pieces)
     del pieces
     # In source order, like vectors would come in runs and link only to each other.
-    order = np.random.default_rng(0).permutation(len(vectors))
+    order = np.random.default_rng(0).permutation(np.flatnonzero(vectors.any(axis=1)))
     vectors = vectors[order]
     index = _empty_index(vectors.shape[1])
     for start in range(0, len(order), _STEP):

@@ -40,6 +40,7 @@ class PersistentIndex:
         self._unwritten: set[str] = set()
         self._adopted: set[str] = set()
         self._writing = False
+        self._epoch = cache.read_epoch(self.folder)
 
     @property
     def is_compact(self) -> bool:
@@ -47,6 +48,8 @@ class PersistentIndex:
 
     def catch_up(self) -> set[str]:
         """Takes in what other processes wrote, and returns the names to check against the disk."""
+        if self.was_rebuilt_elsewhere():
+            self.forget()
         self._attempt(self._read)
         adopted, self._adopted = self._adopted, set()
         return adopted
@@ -87,9 +90,23 @@ class PersistentIndex:
         self.catalog.publish()
 
     def clear(self) -> None:
+        """Empties the index, and tells the other processes that share it to do the same."""
         self._unwritten.update(self.catalog.records)
         self.catalog.clear()
         self.compact()
+        with suppress(OSError):  # `problem` tells of a cache that cannot be written
+            self._epoch = cache.start_epoch(self.folder)
+
+    def was_rebuilt_elsewhere(self) -> bool:
+        return cache.read_epoch(self.folder) not in ("", self._epoch)
+
+    def forget(self) -> None:
+        """Lets go of all that is in memory. The next `catch_up` reads the store from its start."""
+        self._epoch = cache.read_epoch(self.folder)
+        self._head = Head()
+        self._unwritten.clear()
+        self.catalog.clear()
+        self.catalog.publish()
 
     def close(self) -> None:
         self.release()

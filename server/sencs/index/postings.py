@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.arrays import Terms, run_starts
+from sencs.arrays import Ids, Mask, Terms, run_starts
 from sencs.terms.packed import Field
 
 # For each `Field`: what one occurrence counts for, and how far its length is normalised.
@@ -22,13 +22,22 @@ class Postings(NamedTuple):
     units: NDArray[np.int32]  # ascending within a run
     impacts: NDArray[np.uint8]  # the saturated term frequency, of FULL_IMPACT
 
+    def bounds(self, terms: Terms) -> tuple[Ids, Ids]:
+        """Where each term's run starts and stops; the two are equal for an absent term."""
+        first, last = self.keys.searchsorted(terms), self.keys.searchsorted(terms, side="right")
+        return self.starts[first], self.starts[last]
 
-def invert(terms: Terms, lengths: NDArray[np.int32], averages: Sequence[float]) -> Postings:
-    """Takes the terms of all units and their [units, fields] lengths.
+
+def invert(
+    terms: Terms, lengths: NDArray[np.int32], averages: Sequence[float], chosen: Mask
+) -> Postings:
+    """Takes the terms of all units and their [units, fields] lengths, and indexes the `chosen`.
 
     The average lengths come from the model, not from the project, so an impact depends on its
     unit alone and never needs to be computed again.
     """
+    if not chosen.all():
+        terms, lengths = terms[chosen.repeat(lengths.sum(axis=1))], lengths * chosen[:, None]
     relative = lengths / np.array(averages, np.float32)
     weights = (FIELD_WEIGHTS / (1 - BM25_B + BM25_B * relative)).astype(np.float32).ravel()
 

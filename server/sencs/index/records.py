@@ -9,7 +9,8 @@ class Record(NamedTuple):
     """What was found when a file was last read."""
 
     name: str
-    fingerprint: tuple[int, ...]
+    fingerprint: tuple[int, ...] = ()  # a `Fingerprint`, as a plain tuple that can be stored
+    rules: tuple[object, ...] = ()  # the `FileRules` that it was read under, likewise
     digest: str = ""  # empty if it gave no text to index
     skipped: str = ""
     degraded: str = ""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sencs.arrays import Ids, Mask, Terms, Vectors
 from sencs.encoder.bundle import Manifest
-from sencs.encoder.encoded import UNIT, EncodedFile
+from sencs.encoder.encoded import UNIT, EncodedFile, is_exact_only
 from sencs.encoder.known import VectorTable
 from sencs.index.postings import Postings, invert
 from sencs.terms.packed import FileInfo, Label
@@ -28,11 +28,15 @@ class Segment:
     names: NDArray[np.uint32]  # `units["name"]`, contiguous for scanning
     term_starts: Ids  # [units + 1]
     terms: Terms
+    lines: NDArray[np.uint16]  # for each term
     label_starts: Ids  # [units + 1]
     labels: NDArray[np.uint8]
     spellings: NDArray[np.bytes_]  # sorted
+    spelling_files: NDArray[np.int32]  # the file that each comes from
+    exact_only: Mask  # for each unit
     vectors: Vectors
-    postings: Postings
+    postings: Postings  # of the ordinary units
+    exact_postings: Postings  # of the others, which thus neither crowd a list nor skew IDF
     is_large: bool = False  # it came of a merge, and is worth saving
     name: str = ""  # of its file, if it has been saved
 
@@ -41,7 +45,11 @@ class Segment:
         units = np.frombuffer(b"".join(file.units.tobytes() for file in files), UNIT)
         terms = np.concatenate([np.empty(0, np.uint32), *(file.terms for file in files)])
         no_vectors = np.empty((0, manifest.dimensions), np.int8)
-        spellings = set(" ".join(file.info.spellings for file in files).encode().split())
+        exact_only = is_exact_only(units)
+        spelled = [file.info.spellings.encode().split() for file in files]
+        spellings = np.array([word for words in spelled for word in words], _SPELLING)
+        spelling_files = np.arange(len(files), dtype=np.int32).repeat(list(map(len, spelled)))
+        alphabetical = spellings.argsort()
         return cls(
             files=[file.info for file in files],
             unit_starts=_starts([len(file.units) for file in files]),
@@ -49,11 +57,15 @@ class Segment:
             names=units["name"].copy(),
             term_starts=_starts(units["lengths"].sum(axis=1)),
             terms=terms,
+            lines=np.concatenate([np.empty(0, np.uint16), *(file.lines for file in files)]),
             label_starts=_starts(units["label_size"]),
             labels=np.frombuffer(b"".join(file.labels for file in files), np.uint8),
-            spellings=np.array(sorted(spellings), _SPELLING),
+            spellings=spellings[alphabetical],
+            spelling_files=spelling_files[alphabetical],
+            exact_only=exact_only,
             vectors=np.concatenate([no_vectors, *(file.vectors for file in files)]),
-            postings=invert(terms, units["lengths"], manifest.field_lengths),
+            postings=invert(terms, units["lengths"], manifest.field_lengths, ~exact_only),
+            exact_postings=invert(terms, units["lengths"], manifest.field_lengths, exact_only),
         )
 
     def __len__(self) -> int:
@@ -80,6 +92,7 @@ class Segment:
             info=self.files[number],
             units=self.units[start:stop],
             terms=self.terms[self.term_starts[start] : self.term_starts[stop]],
+            lines=self.lines[self.term_starts[start] : self.term_starts[stop]],
             labels=self.labels[self.label_starts[start] : self.label_starts[stop]].tobytes(),
             vectors=self.vectors[start:stop],
         )
@@ -94,18 +107,17 @@ class Segment:
         start, stop = self.label_starts[unit : unit + 2]
         return Label.loads(self.labels[start:stop].tobytes())
 
-    def posting_bounds(self, terms: Terms) -> tuple[Ids, Ids]:
-        """Where each term's postings start and stop; the two are equal for an absent term."""
-        keys, starts = self.postings.keys, self.postings.starts
-        return starts[keys.searchsorted(terms)], starts[keys.searchsorted(terms, side="right")]
-
-    def completions(self, prefix: str) -> list[str]:
+    def completions(self, prefix: str, live: Mask | None) -> list[str]:
+        """The spellings that start with `prefix`, of the files that have `live` units."""
         bounds = np.array([prefix.encode(), prefix.encode() + b"\xff"], _SPELLING)
-        start, stop = self.spellings.searchsorted(bounds)
-        return [word.decode(errors="ignore") for word in self.spellings[start:stop].tolist()]
+        found = slice(*self.spellings.searchsorted(bounds))
+        words = self.spellings[found]
+        if live is not None:
+            words = words[live[self.unit_starts[self.spelling_files[found]]]]
+        return [word.decode(errors="ignore") for word in set(words.tolist())]
 
 
-_NOT_ARRAYS = ("files", "postings", "is_large", "name")
+_NOT_ARRAYS = ("files", "postings", "exact_postings", "is_large", "name")
 ARRAYS = [field.name for field in fields(Segment) if field.name not in _NOT_ARRAYS]
 
 

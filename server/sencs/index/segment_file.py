@@ -12,15 +12,18 @@ SUFFIX = ".segment"
 
 def save(folder: Path, segment: Segment) -> str:
     """Returns the name to load it by."""
-    arrays = [*(getattr(segment, name) for name in ARRAYS), *segment.postings]
+    arrays = [getattr(segment, name) for name in ARRAYS]
+    arrays += *segment.postings, *segment.exact_postings
     return sealed.save(folder, SUFFIX, arrays, list(map(tuple, segment.files)))
 
 
 def load(folder: Path, name: str) -> Segment:
     arrays, (files,) = sealed.load(folder / f"{name}{SUFFIX}")
+    postings, size = arrays[len(ARRAYS) :], len(Postings._fields)
     return Segment(
         files=list(map(FileInfo._make, files)),
-        postings=Postings._make(arrays[len(ARRAYS) :]),
+        postings=Postings._make(postings[:size]),
+        exact_postings=Postings._make(postings[size:]),
         is_large=True,
         name=name,
         **dict(zip(ARRAYS, arrays, strict=False)),

@@ -138,16 +138,22 @@ def _translated() -> Iterator[None]:
 
 
 def _pack(file: EncodedFile) -> bytes:
-    arrays = file.units.tobytes(), file.terms.tobytes(), file.vectors.tobytes()
+    arrays = (
+        file.units.tobytes(),
+        file.terms.tobytes(),
+        file.lines.tobytes(),
+        file.vectors.tobytes(),
+    )
     return _seal((tuple(file.info), file.labels, *arrays, file.vectors.shape))
 
 
 def _unpack(value: object) -> EncodedFile:
-    info, labels, units, terms, vectors, shape = _unseal(value)
+    info, labels, units, terms, lines, vectors, shape = _unseal(value)
     return EncodedFile(
         info=FileInfo(*info),
         units=np.frombuffer(units, UNIT),
         terms=np.frombuffer(terms, np.uint32),
+        lines=np.frombuffer(lines, np.uint16),
         labels=labels,
         vectors=np.frombuffer(vectors, np.int8).reshape(shape),
     )

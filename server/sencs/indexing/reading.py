@@ -1,92 +1,121 @@
-"""From a file's name to its record, and to the job of indexing its text."""
+"""The read step: from a file's name to its record, and to the job of parsing its text."""
 
-from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import xxhash
 
-from sencs.analysis import Language, Memo, authored, detect
+from sencs.analysis import Role, authored, detect, named, reading_of, role_of
 from sencs.errors import EngineError
 from sencs.index.records import Record
 from sencs.indexing.worker import Job
 from sencs.workspace import source
-from sencs.workspace.source import Fingerprint, Unusable
+from sencs.workspace.attributes import Attributes
+from sencs.workspace.fingerprints import Fingerprint
+from sencs.workspace.secrets import secret_reason
+from sencs.workspace.source import Unusable
 
-_HEAD = 256  # enough for a shebang
+_SHEBANG_BYTES = 256
+_BAD_BYTES = "has bytes that could not be decoded; save it as UTF-8"
 
 
-def read_source(path: Path) -> str:
+class FileRules(NamedTuple):
+    """What the project's own settings say of a file. When they change, it is read again."""
+
+    language: str | None = None
+    generated: bool | None = None
+    secret: str | None = None  # why it must not be opened
+
+
+NO_RULES = FileRules()
+
+
+class Source(NamedTuple):
+    """A file to index: one on disk has a fingerprint, and a buffer has a text."""
+
+    root: Path
+    name: str
+    rules: FileRules = NO_RULES
+    fingerprint: Fingerprint | None = None
+    text: str | None = None
+
+
+def rules_for(root: Path, name: str, attributes: Attributes) -> FileRules:
+    rules = FileRules(*attributes.of(name), secret_reason(root, name))
+    return NO_RULES if rules == NO_RULES else rules
+
+
+def is_candidate(name: str, rules: FileRules) -> bool:
+    """Whether a file deserves a record. One with no suffix may be a script."""
+    return _is_known(name, rules) or "." not in name.rpartition("/")[2]
+
+
+def read(file: Source) -> tuple[Record, Job | None]:
+    """There is no job for a file that is skipped, or that turns out to be of no known kind."""
+    record = Record(file.name, tuple(file.fingerprint or ()), tuple(file.rules))
+    path = f"{file.root}/{file.name}"
+    if file.name.endswith("/"):
+        return record._replace(skipped=source.folder_reason(path) or "", lasting=False), None
+    if reason := file.rules.secret or source.skip_reason(file.name):
+        return record._replace(skipped=reason), None
     try:
-        return _text(str(path.resolve()))[0]
-    except (OSError, Unusable) as error:
-        raise EngineError(f"{path}: {_reason(error)}") from error
-
-
-def is_candidate(name: str) -> bool:
-    """Whether a file deserves a record, going by its name."""
-    return _is_named_source(name) or "." not in name.rpartition("/")[2]
-
-
-def read(root: Path, name: str, fingerprint: Fingerprint) -> tuple[Record, Job | None]:
-    """There is no job for a file that is skipped, or that turns out not to be source."""
-    record, path = Record(name, fingerprint), f"{root}/{name}"
-    if name.endswith("/"):
-        return record._replace(skipped="a folder that cannot be read", lasting=False), None
-    if not _is_named_source(name) and not _has_shebang(path):
-        return record, None
-    try:
-        text, replaced = _text(path)
-        job = job_for(name, text)
+        if file.text is not None:
+            text, has_bad_bytes = file.text, False
+        elif _is_known(file.name, file.rules) or _has_shebang(path):
+            text, has_bad_bytes = _decode(path)
+        else:
+            return record, None
+        job, degraded = _job_for(file.name, text, file.rules)
     except (OSError, Unusable) as error:
         return record._replace(skipped=_reason(error), lasting=isinstance(error, Unusable)), None
     if job is None:
         return record, None
-    return record._replace(digest=job.digest, degraded=_shortfall(job.language, replaced)), job
+    return record._replace(
+        digest=job.digest, degraded=_BAD_BYTES if has_bad_bytes else degraded
+    ), job
 
 
-def job_for(name: str, text: str) -> Job | None:
-    """None if it is not source. Raises Unusable for source that must be skipped."""
-    if reason := source.excuse(name):
-        raise Unusable(reason)
-    if (language := detect(name, text[:_HEAD])) is None:
-        return None
+def read_source(path: Path) -> str:
+    """The text of a file that a person has named."""
+    try:
+        return _decode(str(path.resolve()))[0]
+    except (OSError, Unusable) as error:
+        raise EngineError(f"{path}: {_reason(error)}") from error
+
+
+def digest(text: str, rules: FileRules) -> str:
+    """Files of one name and one digest are indexed alike."""
+    hashed = xxhash.xxh3_128(repr(tuple(rules)).encode())
+    hashed.update(text.encode(errors="surrogatepass"))
+    return hashed.hexdigest()
+
+
+def _job_for(name: str, text: str, rules: FileRules) -> tuple[Job | None, str]:
+    """The job, and why the file will be searched less well than others, if it will."""
+    language = (rules.language and named(rules.language)) or detect(name, text)
+    if not language:
+        return None, ""
     source.check_text(authored(text, language))
-    return Job(name, text, language, source.is_generated(text), digest(text))
+    language, degraded = reading_of(text, language)
+    role = role_of(name, language, text)
+    if rules.generated is not None:
+        role = role | Role.GENERATED if rules.generated else role & ~Role.GENERATED
+    return Job(name, text, language, role, digest(text, rules)), degraded
 
 
-@lru_cache(100)
-def memo_of(name: str) -> Memo:
-    """The graphs of a file that was edited lately, whether on disk or in a buffer."""
-    return {}
-
-
-def digest(text: str) -> str:
-    return xxhash.xxh3_128_hexdigest(text.encode(errors="surrogatepass"))
-
-
-def _text(path: str) -> tuple[str, bool]:
+def _decode(path: str) -> tuple[str, bool]:
     language = detect(path)
     limit = source.MAX_NOTEBOOK_BYTES if language and language.notebook else source.MAX_FILE_BYTES
     return source.decode(source.read_bytes(path, limit))
 
 
-def _is_named_source(name: str) -> bool:
-    return bool(detect(name) or source.excuse(name))
+def _is_known(name: str, rules: FileRules) -> bool:
+    return bool(detect(name) or rules.language or rules.secret or source.skip_reason(name))
 
 
 def _has_shebang(path: str) -> bool:
-    try:
-        return detect(path, source.decode(source.read_bytes(path, head=_HEAD))[0]) is not None
-    except (OSError, Unusable):
-        return False
-
-
-def _shortfall(language: Language, replaced: bool) -> str:
-    if replaced:
-        return "has bytes that could not be decoded; save it as UTF-8"
-    if not language.parsed and not language.prose:
-        return f"there is no grammar for {language.name}, so it is searched as blocks of text"
-    return ""
+    head, _ = source.decode(source.read_bytes(path, head=_SHEBANG_BYTES))
+    return detect(path, head) is not None
 
 
 def _reason(error: OSError | Unusable) -> str:

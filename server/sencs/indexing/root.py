@@ -1,32 +1,41 @@
-"""One root, and the thread that decides when to look at its files."""
+"""One root, and the thread that decides when to scan it and what to sync."""
 
+import logging
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sencs.encoder.bundle import Bundle
 from sencs.errors import describe
 from sencs.index.catalog import View
 from sencs.index.persistent import PersistentIndex
+from sencs.index.records import Record
 from sencs.indexing import memory
 from sencs.indexing.hnsw_builder import HnswBuilder
+from sencs.indexing.pipeline import Pipeline
 from sencs.indexing.pool import Pool
-from sencs.indexing.reading import is_candidate
-from sencs.indexing.sync import Indexer
+from sencs.indexing.reading import FileRules, is_candidate, rules_for
+from sencs.indexing.sync import Syncer
 from sencs.workspace import discovery
+from sencs.workspace.attributes import Attributes
+from sencs.workspace.paths import real_path
+from sencs.workspace.roots import RootError, check_root
 
 if TYPE_CHECKING:
     from sencs.workspace.watcher import Watcher
 
-# Events can be lost, so everything is looked at now and then, and often if there are none.
+# Events can be lost, so everything is scanned now and then, and often if there are no events.
 _RESCAN_SECONDS = 60
 _POLL_SECONDS = 2
 _REST_PER_SCAN = 150  # seconds of rest for each second that a scan takes: under 1% of a core
+_TICK_SECONDS = 0.5  # between checks for a rebuild by another process
+_NOTICE_SECONDS = 5  # how long status tells of a repair that is done
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -39,24 +48,34 @@ class _Request:
 
 class Root:
     def __init__(
-        self, path: Path, bundle: Bundle, pool: Pool, on_change: Callable[[], None], *, watch: bool
+        self,
+        path: Path,
+        pipeline: Pipeline,
+        pool: Pool,
+        on_change: Callable[[], None],
+        *,
+        watch: bool,
     ) -> None:
+        bundle = pipeline.encoder.bundle
         self.path = path  # as it was given, which is how results name it
-        self.real = path.resolve()
+        self.real = real_path(path)
         self.pending = 0
-        self.error: Exception | None = None
+        self.error: Exception | None = None  # of the last pass
+        self.scan_notice: str | None = None
+        self.unknown: Mapping[str, int] = {}  # how many files are of no known kind, by suffix
         self._on_change = on_change
-        self._pool = pool
         self._watch = watch
         self._watcher: Watcher | None = None
         self._stop = threading.Event()
         self._index = PersistentIndex(path, bundle)
         if not os.access(self._index.folder, os.F_OK):
             pool.prepare()
-        self._indexer = Indexer(self.real, self._index, pool, self._stop, self._progress)
-        self.hnsw_builder = HnswBuilder(self._index.folder, pool, self._stop)
-        self._counts = cache(partial(discovery.counts, self.real))
+        self._syncer = Syncer(self.real, self._index, pipeline, pool, self._stop, self._progress)
+        self.hnsw_builder = HnswBuilder(self._index.folder, bundle, pool.size)
+        self._unlisted: dict[str, FileRules | None] = {}  # what `rules_of` found since the scan
         self._scan_seconds = 0.0
+        self._has_synced = False
+        self._notice_expires = 0.0
         self._wake = threading.Condition()
         self._next = _Request(everything=True, awaited=True)
         self._current = _Request()
@@ -64,8 +83,13 @@ class Root:
         self._thread.start()
 
     @property
+    def has_failed(self) -> bool:
+        """After any other error the last good view stays, and the pass is tried again."""
+        return isinstance(self.error, RootError) or bool(self.error and not self._has_synced)
+
+    @property
     def view(self) -> View:
-        return View() if self.error else self._index.catalog.view
+        return View() if isinstance(self.error, RootError) else self._index.catalog.view
 
     @property
     def busy(self) -> bool:
@@ -76,27 +100,34 @@ class Root:
     @property
     def messages(self) -> list[str]:
         index, watcher = self._index, self._watcher
-        error = self.error and describe(self.error)
-        said = (
-            error,
+        messages = (
+            self.error and describe(self.error),
+            self.scan_notice,
             index.problem,
             self.hnsw_builder.problem,
             watcher and watcher.problem,
             index.notice,
+            self.view.trouble,
         )
-        return [message for message in (*said, self.view.trouble) if message]
+        return [message for message in messages if message]
 
     def name_of(self, path: Path) -> str | None:
-        """The name here of a resolved path, which need not exist, if such a file counts."""
-        if not path.is_relative_to(self.real):
-            return None
-        name = path.relative_to(self.real).as_posix()
-        counts = name in self._indexer.listed or (is_candidate(name) and self._counts(name))
-        return name if counts else None
+        """The name here of a resolved path."""
+        return path.relative_to(self.real).as_posix() if path.is_relative_to(self.real) else None
 
-    def breaks_grammar(self, name: str) -> bool:
-        record = self._index.catalog.records.get(name)
-        return bool(record and record.digest and record.skipped)
+    def rules_of(self, name: str) -> FileRules | None:
+        """The rules for a file, which need not exist. None if it would not be indexed."""
+        if rules := self._syncer.listed.get(name):
+            return rules
+        unlisted = self._unlisted
+        if name not in unlisted:
+            rules = rules_for(self.real, name, Attributes(self.real))
+            counts = is_candidate(name, rules) and discovery.included(self.real, [name])
+            unlisted[name] = rules if counts else None
+        return unlisted[name]
+
+    def record_of(self, name: str) -> Record | None:
+        return self._index.catalog.records.get(name)
 
     def refresh(self, *, rebuild: bool = False) -> None:
         with self._wake:
@@ -111,72 +142,110 @@ class Root:
 
     def join(self) -> None:
         self._thread.join()
-        self.hnsw_builder.join()
 
-    def _hint(self, names: set[str] | None) -> None:
+    def _on_events(self, names: set[str] | None) -> None:
         with self._wake:
             self._next.everything |= names is None
-            self._next.names.update(filter(is_candidate, names or ()))
+            self._next.names.update(names or ())
             self._wake.notify()
 
     def _run(self) -> None:
         while self._take_request():
             try:
-                self._look(self._current)
+                self._sync(self._current)
                 self._finish(None)
                 if not self._index.is_compact:
                     self._index.compact()
                     self._on_change()
                     memory.give_back()
-                if self._watch:  # for one search, a scan is quicker than opening a graph
+                if self._watch:  # for one search, a scan is quicker than opening an HNSW index
                     self.hnsw_builder.follow(self.view)
             except Exception as error:  # whatever it is, status must tell of it
+                if not self._stop.is_set() and str(error) != str(self.error):
+                    log.info("a pass over %s failed", self.real, exc_info=True)
                 self._finish(error.with_traceback(None))
             finally:
                 self._index.release()
-        self._index.close()
         if self._watcher:
             self._watcher.close()
+        self.hnsw_builder.close()
+        self._index.close()
+        self._index.forget()
+        memory.give_back()
 
     def _take_request(self) -> bool:
-        def called() -> bool:
+        """Waits until there is something to do. False once the root is stopped."""
+
+        def is_called() -> bool:
             return self._stop.is_set() or self._next.everything or bool(self._next.names)
 
-        refused = isinstance(self.error, discovery.RootError)
-        polling = refused or (self._watcher and self._watcher.problem)
+        polling = self.error or (self._watcher and self._watcher.problem)
         least = _POLL_SECONDS if polling else _RESCAN_SECONDS
-        rest = max(least, _REST_PER_SCAN * self._scan_seconds)
-        with self._wake:
-            if not self._wake.wait_for(called, rest if self._watch else None):
-                self._next.everything = True
-            self._current, self._next = self._next, _Request()
-        return not self._stop.is_set()
+        rescan_at = time.monotonic() + max(least, _REST_PER_SCAN * self._scan_seconds)
+        while True:
+            with self._wake:
+                self._next.everything |= self._watch and time.monotonic() > rescan_at
+                if self._wake.wait_for(is_called, _TICK_SECONDS if self._watch else None):
+                    self._current, self._next = self._next, _Request()
+                    return not self._stop.is_set()
+            self._tick()
 
-    def _look(self, request: _Request) -> None:
-        discovery.check_root(self.real)
+    def _tick(self) -> None:
+        if self._index.was_rebuilt_elsewhere():
+            self.refresh()
+            self._on_change()
+        if self._index.notice and time.monotonic() > self._notice_expires:
+            self._index.notice = None
+            self._on_change()
+
+    def _sync(self, request: _Request) -> None:
+        check_root(self.real)
+        was_rebuilt = self._index.was_rebuilt_elsewhere()
         adopted = self._index.catch_up()  # first, so that searches have something to answer from
         if request.rebuild:
             self._index.clear()
-        unlisted = request.names - self._indexer.listed
-        if request.everything or self.error or any(map(self._is_new, unlisted)):
-            self._list()
-            self._indexer.check(self._indexer.listed.union(self._index.catalog.records))
+        listed = self._syncer.listed
+        unlisted = {name for name in request.names if name not in listed}
+        if request.everything or was_rebuilt or self.error or self._any_is_new(unlisted):
+            others = self._scan()
+            self._syncer.sync({*self._syncer.listed, *self._index.catalog.records})
+            self._count_unknown(others)
         else:
-            self._indexer.check(request.names | adopted)
+            self._syncer.sync((request.names - unlisted) | adopted)
 
-    def _is_new(self, name: str) -> bool:
-        return os.path.lexists(self.real / name) and self._counts(name)
+    def _any_is_new(self, names: set[str]) -> bool:
+        attributes = Attributes(self.real)
+        candidates = [
+            name
+            for name in names
+            if os.path.lexists(f"{self.real}/{name}")
+            and is_candidate(name, rules_for(self.real, name, attributes))
+        ]
+        return bool(candidates and discovery.included(self.real, candidates))
 
-    def _list(self) -> None:
+    def _scan(self) -> list[str]:
+        """Lists the candidates, and returns the other names."""
         started = time.monotonic()
         try:
-            files = discovery.list_files(self.real)
+            names, self.scan_notice = discovery.scan(self.real)
         finally:
             self._scan_seconds = 2 * (time.monotonic() - started)  # as long again to check them
-        before = self._indexer.listed
-        listed = frozenset(name for name in files if name in before or is_candidate(name))
-        self._indexer.listed = before if listed == before else listed
-        self._counts.cache_clear()
+        attributes, before = Attributes(self.real), self._syncer.listed
+        listed, others = {}, []
+        for name in names:
+            rules = rules_for(self.real, name, attributes)
+            if before.get(name) == rules or is_candidate(name, rules):
+                listed[name] = rules
+            else:
+                others.append(name)
+        self._syncer.listed = before if listed == before else listed
+        self._unlisted = {}
+        return others
+
+    def _count_unknown(self, names: list[str]) -> None:
+        records = self._index.catalog.records.values()
+        names += [record.name for record in records if not (record.digest or record.skipped)]
+        self.unknown = Counter(Path(name).suffix.lower() for name in names)
 
     def _progress(self, pending: int) -> None:
         self.pending = pending
@@ -186,13 +255,16 @@ class Root:
         if self._stop.is_set():
             return
         with self._wake:
+            if self._current.awaited or self.pending:
+                self._notice_expires = time.monotonic() + _NOTICE_SECONDS
+            self._has_synced |= not error
             self.error, self.pending, self._current = error, 0, _Request()
         self._on_change()
         if self._watch and not error:
-            self._cover()
+            self._update_watches()
 
-    def _cover(self) -> None:
+    def _update_watches(self) -> None:
         from sencs.workspace.watcher import Watcher  # slow to import, and the CLI needs none
 
-        self._watcher = self._watcher or Watcher(self.real, self._hint)
-        self._watcher.cover(self._indexer.listed)
+        self._watcher = self._watcher or Watcher(self.real, self._on_events)
+        self._watcher.update_watches(self._syncer.listed)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from sencs.log import log_to_stderr
 from sencs.lsp import stdio
 from sencs.lsp.params import ParamError
 from sencs.lsp.session import Session
@@ -13,6 +14,7 @@ from sencs.lsp.session import Session
 
 def serve(model: Path | None) -> int:
     incoming, outgoing = stdio.claim()
+    log_to_stderr()
     bodies = stdio.bodies(incoming)
     first = next(bodies, None)
     if first is None:

@@ -1,5 +1,6 @@
 """Checked values out of raw params. Each complaint names its field."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -7,12 +8,15 @@ from typing import TypeVar
 from pygls.uris import to_fs_path
 
 from sencs.engine import Settings
-from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH, Filters
+from sencs.indexing.documents import Document, Untitled
+from sencs.lsp.positions import Encoding
+from sencs.results import MAX_HINTS_LENGTH, MAX_LIMIT, MAX_QUERY_LENGTH, Filters
 
 T = TypeVar("T")
 
 _TYPE_NAMES = {str: "a string", int: "an integer", bool: "true or false", list: "an array"}
 _MAX_INTEGER = 2**31 - 1
+_LOCALHOST = re.compile(r"^file://localhost/", re.IGNORECASE)
 
 
 class ParamError(Exception):
@@ -42,8 +46,15 @@ def filters(params: object) -> Filters:
     )
 
 
-def document(params: object) -> Path | None:
-    return path_of(_field(params, "textDocument.uri", str))
+def hints(params: object) -> tuple[str, ...]:
+    words = _strings(params, "hints")
+    if sum(map(len, words)) > MAX_HINTS_LENGTH:
+        raise ParamError(f"hints must have at most {MAX_HINTS_LENGTH:,} characters in all")
+    return tuple(map(well_formed, words))
+
+
+def document(params: object) -> Document | None:
+    return document_of(_field(params, "textDocument.uri", str))
 
 
 def position(params: object) -> tuple[int, int]:
@@ -68,10 +79,28 @@ def options(params: object, name: str, default_model: Path | None) -> Options:
     )
 
 
+def understood(initialize: object) -> dict[str, object]:
+    """What pygls must see of `initialize`. It would refuse any value that it does not know."""
+    encodings = _field(initialize, "capabilities.general.positionEncodings", list, [])
+    progress = _field(initialize, "capabilities.window.workDoneProgress", bool, False)
+    known = [it.value for it in Encoding]
+    return {
+        "processId": _integer(initialize, "processId", default=0) or None,
+        "capabilities": {
+            "general": {"positionEncodings": [it for it in encodings if it in known]},
+            "window": {"workDoneProgress": progress},
+        },
+    }
+
+
+def document_of(uri: str) -> Document | None:
+    return Untitled(well_formed(uri)) if uri.startswith("untitled:") else path_of(uri)
+
+
 def path_of(uri: str) -> Path | None:
     """The file that a URI names, or None if it has another scheme."""
     try:
-        path = to_fs_path(uri)
+        path = to_fs_path(_LOCALHOST.sub("file:///", uri))
     except ValueError as error:
         raise ParamError(f"uri is malformed: {error}") from None
     if path and "\0" in path:

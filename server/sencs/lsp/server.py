@@ -24,7 +24,7 @@ from pygls.protocol import (
 
 from sencs import __version__
 from sencs.errors import EngineError
-from sencs.lsp.params import ParamError, path_of
+from sencs.lsp.params import ParamError, path_of, understood
 from sencs.lsp.positions import Encoding
 from sencs.lsp.progress import report_status
 from sencs.lsp.session import Session
@@ -38,6 +38,7 @@ class Server(LanguageServer):
         )
         self._session = session
         self._model = model
+        self._is_shut_down = False
         self._finished = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         # pygls warns of each cancellation that arrives after its answer.
@@ -53,6 +54,7 @@ class Server(LanguageServer):
             types.WORKSPACE_DID_CHANGE_CONFIGURATION: self._did_change_configuration,
             "codeSearch/query": self._query,
             "codeSearch/similar": self._similar,
+            "codeSearch/why": self._why,
             "codeSearch/status": self._status,
             "codeSearch/rebuild": self._rebuild,
         }
@@ -92,9 +94,14 @@ class Server(LanguageServer):
         message: Any = None
         try:
             message = json.loads(body)
-            with _as_rpc_errors():
-                if message.get("method") == types.INITIALIZE and self._session is None:
-                    self._session = Session(message.get("params"), self._model)
+            method = message.get("method")
+            if self._is_shut_down and method and method != types.EXIT:
+                raise exceptions.JsonRpcInvalidRequest("the server has been shut down")
+            self._is_shut_down |= method == types.SHUTDOWN
+            if method == types.INITIALIZE:
+                with _as_rpc_errors():
+                    self._session = self._session or Session(message.get("params"), self._model)
+                    message["params"] = understood(message.get("params"))
             self.protocol.handle_message(self._structure(message))
         except exceptions.JsonRpcException as error:
             if "id" in message:
@@ -139,8 +146,8 @@ class Server(LanguageServer):
     def _did_edit(
         self, params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams
     ) -> None:
-        uri = params.text_document.uri
-        self.session.set_buffer(uri, self.workspace.get_text_document(uri).source)
+        document = self.workspace.get_text_document(uri := params.text_document.uri)
+        self.session.set_buffer(uri, document.source, document.language_id or "")
 
     def _did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         self.session.close_buffer(params.text_document.uri)
@@ -165,6 +172,9 @@ class Server(LanguageServer):
 
     async def _similar(self, params: object) -> Json:
         return await self._ask(self.session.similar, params)
+
+    async def _why(self, params: object) -> Json:
+        return await self._ask(self.session.why, params)
 
     async def _symbols(self, params: object) -> list[Json]:
         if not self.session.options.workspace_symbols:

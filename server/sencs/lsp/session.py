@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sencs.engine import Engine
-from sencs.errors import EngineError
-from sencs.excerpts import source_lines
+from sencs.indexing.documents import Document
 from sencs.lsp import params
 from sencs.lsp.positions import Encoding
-from sencs.lsp.shapes import Json, answer_json
-from sencs.results import Answer
-from sencs.search.narrowing import narrow
+from sencs.lsp.shapes import Json, answer_json, verdict_json
+from sencs.results import Answer, Verdict
+from sencs.search.similar import NoCodeHere
 
 
 class Session:
@@ -25,7 +26,7 @@ class Session:
         # One thread, so that a request cancelled while it waits its turn costs nothing.
         self.requests = ThreadPoolExecutor(1, "sencs-request")
         self._default_model = default_model
-        self._buffers: dict[Path, str] = {}
+        self._buffers: dict[Document, tuple[str, str]] = {}  # the text and the languageId
         self.engine = self._start_engine()
 
     def configure(self, change: object) -> None:
@@ -42,33 +43,34 @@ class Session:
         self.roots = list(dict.fromkeys(kept + added))
         self.engine.set_roots(self.roots)
 
-    def set_buffer(self, uri: str, text: str) -> None:
-        if path := params.path_of(uri):
-            self._buffers[path] = params.well_formed(text)
-            self.engine.set_buffer(path, self._buffers[path])
+    def set_buffer(self, uri: str, text: str, language_id: str) -> None:
+        if document := params.document_of(uri):
+            self._buffers[document] = params.well_formed(text), language_id
+            self.engine.set_buffer(document, *self._buffers[document])
 
     def close_buffer(self, uri: str) -> None:
-        if (path := params.path_of(uri)) and self._buffers.pop(path, None) is not None:
-            self.engine.close_buffer(path)
+        if (document := params.document_of(uri)) and self._buffers.pop(document, None):
+            self.engine.close_buffer(document)
 
     def query(self, raw: object) -> Json:
-        text, filters = narrow(params.query(raw), params.filters(raw))
-        answer = self.engine.search(text, params.limit(raw), filters)
-        return answer_json(answer, self.engine, self.encoding)
+        text, limit, filters = params.query(raw), params.limit(raw), params.filters(raw)
+        answer = self.engine.search(text, limit, filters, hints=params.hints(raw))
+        return answer_json(answer, self.encoding)
 
     def similar(self, raw: object) -> Json:
-        path, limit = params.document(raw), params.limit(raw)
+        document, limit = params.document(raw), params.limit(raw)
         line, character = params.position(raw)
-        state = self.engine.status().state
-        answer = Answer([], complete=state == "ready")
-        if path and line < len(lines := source_lines(self.engine, path)):
-            column = self.encoding.column(lines[line], character)
-            try:
-                answer = self.engine.similar(path, line, column, limit)
-            except EngineError:
-                if state == "error":  # otherwise the cursor is merely where there is no code
-                    raise
-        return answer_json(answer, self.engine, self.encoding)
+        column = partial(self.encoding.column, character=character)
+        answer = Answer([], complete=self.engine.status().state == "ready")
+        if document:
+            with suppress(NoCodeHere):
+                answer = self.engine.similar(document, line, column, limit)
+        return answer_json(answer, self.encoding)
+
+    def why(self, raw: object) -> Json:
+        document = params.document(raw)
+        elsewhere = Verdict(False, "only files on this machine and untitled buffers are searched")
+        return verdict_json(self.engine.why(document) if document else elsewhere)
 
     def close(self) -> None:
         self.on_status = lambda: None
@@ -77,6 +79,6 @@ class Session:
 
     def _start_engine(self) -> Engine:
         engine = Engine(self.roots, self.options.settings, on_status=lambda _: self.on_status())
-        for path, text in self._buffers.items():
-            engine.set_buffer(path, text)
+        for document, buffer in self._buffers.items():
+            engine.set_buffer(document, *buffer)
         return engine

@@ -1,62 +1,39 @@
-"""The `lang:`, `kind:` and `path:` words that narrow a query, the same in every front end."""
+"""The `lang:`, `kind:` and `path:` words that narrow a query."""
 
 import re
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sencs.results import Filters
+from sencs.search.exact import quoted_text
 
 # A value never starts with a colon, so `path::join` stays text.
-_WORD = re.compile(r'(?<!\S)(lang|kind|path):(?:"([^"]+)"|([^\s:]\S*))')
-
-_LANGUAGE_ALIASES = {
-    "c#": "csharp",
-    "c++": "cpp",
-    "cc": "cpp",
-    "cs": "csharp",
-    "cxx": "cpp",
-    "golang": "go",
-    "js": "javascript",
-    "jsx": "javascript",
-    "kt": "kotlin",
-    "py": "python",
-    "rb": "ruby",
-    "rs": "rust",
-    "sh": "bash",
-    "shell": "bash",
-    "ts": "typescript",
-    "tsx": "typescript",
-}
-_KIND_ALIASES = {
-    "def": "function",
-    "enum": "class",
-    "file": "module",
-    "fn": "function",
-    "func": "function",
-    "interface": "class",
-    "struct": "class",
-    "trait": "class",
-    "type": "class",
-}
+_WORD = re.compile(r'(?<!\S)(lang|kind|path):(?:"([^"\n]+)"|([^\s:]\S*))')
 
 
 def narrow(query: str, filters: Filters) -> tuple[str, Filters]:
-    """Move the narrowing words out of a query and into its filters."""
-    values = {
-        "lang": list(filters.languages),
-        "kind": list(filters.kinds),
-        "path": list(filters.paths),
-    }
-    for field, quoted, bare in _WORD.findall(query):
-        values[field].append(quoted or bare)
-    return _WORD.sub("", query).strip(), replace(
+    """Moves the narrowing words out of a query and into its filters.
+
+    In quoted text and in a pasted report, only those at the very start and end count.
+    """
+    words = list(_WORD.finditer(query))
+    inner, start, end = words.copy(), 0, len(query)
+    while inner and not query[start : inner[0].start()].strip():
+        start = inner.pop(0).end()
+    while inner and not query[inner[-1].end() : end].strip():
+        end = inner.pop().start()
+    text = query[start:end].rstrip() if end < len(query) else query[start:]
+    if quoted_text(text) or "\n" in text.strip():
+        words = [word for word in words if word.end() <= start or word.start() >= end]
+    else:
+        text = _WORD.sub("", text)
+
+    values: dict[str, list[str]] = {"lang": [], "kind": [], "path": []}
+    for word in words:
+        values[word[1]].append(word[2] or word[3])
+    # A space at the end stays, since it says that the last word is whole.
+    return text.lstrip(), replace(
         filters,
-        languages=_names(values["lang"], _LANGUAGE_ALIASES),
-        kinds=_names(values["kind"], _KIND_ALIASES),
-        paths=tuple(values["path"]),
+        languages=(*filters.languages, *values["lang"]),
+        kinds=(*filters.kinds, *values["kind"]),
+        paths=(*filters.paths, *values["path"]),
     )
-
-
-def _names(values: Iterable[str], aliases: Mapping[str, str]) -> tuple[str, ...]:
-    names = (name for value in values for name in value.lower().split(","))
-    return tuple(aliases.get(name, name) for name in names)

@@ -1,56 +1,37 @@
-"""Between the unit numbers of a snapshot and places in files."""
-
-from pathlib import Path
+"""From a place in a file to the definition that it belongs to."""
 
 import numpy as np
 
-from sencs.analysis import Span
+from sencs.arrays import Ids
 from sencs.index.snapshot import Snapshot
-from sencs.results import Result
-from sencs.search.score import Hit
-from sencs.terms.packed import KINDS
+from sencs.terms.packed import Field
+
+_COLUMNS = 1 << 32  # a place is one number, its line times this plus its column
 
 
-def result(snapshot: Snapshot, hit: Hit) -> Result:
-    part, unit = snapshot.locate(hit.unit)
-    segment = part.segment
-    file = segment.files[int(segment.file_numbers(np.array([unit]))[0])]
-    row, label = segment.units[unit], segment.label(unit)
-    return Result(
-        path=Path(part.root, file.path),
-        range=Span(*row["range"].tolist()),
-        selection=Span(*row["selection"].tolist()),
-        name=label.name,
-        container=label.container or None,
-        kind=KINDS[row["kind"]],
-        language=file.language,
-        signature=label.signature,
-        summary=label.summary,
-        score=hit.score,
-        ascii=file.ascii,
-        reasons=hit.reasons,
-    )
+class Definitions:
+    """Those of one file."""
 
+    def __init__(self, snapshot: Snapshot, file_units: range) -> None:
+        units = np.arange(file_units.start, file_units.stop)
+        table = snapshot.table(units)
+        is_definition = table["part"] == 0
+        spans = table["range"][is_definition].astype(np.int64)
+        starts, ends = spans[:, 0] * _COLUMNS + spans[:, 1], spans[:, 2] * _COLUMNS + spans[:, 3]
+        outer_first = np.lexsort((-ends, starts))
+        self._units: Ids = units[is_definition][outer_first]
+        self._starts, self._ends = starts[outer_first], ends[outer_first]
+        self._has_doc = table["lengths"][is_definition, Field.DOC][outer_first] > 0
 
-def units_of(snapshot: Snapshot, root: Path, name: str) -> dict[int, Span]:
-    """The live units of one file."""
-    for part, offset in zip(snapshot.segments, snapshot.offsets.tolist(), strict=False):
-        if part.root == str(root) and (number := part.segment.numbers.get(name)) is not None:
-            start, stop = part.segment.unit_starts[number : number + 2].tolist()
-            if start < stop and (part.live is None or part.live[start]):
-                spans = part.segment.units["range"][start:stop].tolist()
-                return dict(enumerate(map(Span._make, spans), offset + start))
-    return {}
+    def innermost(self, line: int, column: int | None) -> int | None:
+        """With no column, a definition that touches the line will do."""
+        first = line * _COLUMNS + (column or 0)
+        last = (line + 1) * _COLUMNS - 1 if column is None else first
+        around = np.flatnonzero((self._starts <= last) & (first <= self._ends))
+        return int(self._units[around[-1]]) if len(around) else None
 
-
-def innermost(units: dict[int, Span], line: int, column: int | None) -> int | None:
-    def holds(span: Span) -> bool:
-        if column is None:
-            return span.line <= line <= span.end_line
-        return span[:2] <= (line, column) <= span[2:]
-
-    def depth(unit: int) -> tuple[int, ...]:
-        span = units[unit]
-        return span.line, span.column, -span.end_line, -span.end_column, unit
-
-    return max((unit for unit, span in units.items() if holds(span)), key=depth, default=None)
+    def documented_after(self, line: int, column: int) -> int | None:
+        """The next definition, if it has a doc. Text outside every definition is such a doc."""
+        following = int(self._starts.searchsorted(line * _COLUMNS + column))
+        is_documented = following < len(self._units) and self._has_doc[following]
+        return int(self._units[following]) if is_documented else None

@@ -1,21 +1,31 @@
-"""The first stage: the best units by vector, by BM25F and by name."""
+"""The first stage: the best units by vector, by BM25F, by name, and by what they are linked to."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sencs.arrays import Ids, Scores, Vectors
-from sencs.encoder.encoded import VECTOR_SCALE
-from sencs.index.postings import FULL_IMPACT
-from sencs.index.snapshot import Matches, Rows, Snapshot
-from sencs.search.query import Query, rarity
-from sencs.terms.packed import KINDS, Field, name_hash
-from sencs.terms.words import name_key
+from sencs.analysis import Role
+from sencs.arrays import Ids, Scores, Terms
+from sencs.index.snapshot import Rows, Snapshot
+from sencs.search.identifiers import exact_names
+from sencs.search.messages import KeyUse, key_uses
+from sencs.search.query import Query
+from sencs.search.relevance import bm25, cosines
+from sencs.search.wording import MAX_WORDS, Wording
+from sencs.terms.packed import KINDS, Field
 
 CANDIDATES = 100
-WIDTHS = (8, 4, 4, 4, 20, 24, 176)  # how many terms of each `Field` the second stage reads
+WIDTHS = (8, 4, 4, 4, 20, 24, 176)  # how many terms of each `Field` the cross-encoder reads
+_POOLED = 2  # times as many as are kept come from each source
 _LEXICAL_WEIGHT = 0.35  # beside a cosine
+_REPORT_WEIGHT = 0.35
+_SURE = 15  # the best by words alone are kept whatever their vectors say: they may be pasted text
+_MENTIONED = 30
+_EXACT_ONLY = 4
+_LEAST_SHARE = 0.6  # of its words that a query must find in an exact-only unit
+# These would otherwise fill the list, and leave no room for the code.
+_CROWDING = Role.TEST | Role.PROSE | Role.MESSAGES | Role.GENERATED | Role.EXAMPLE | Role.MIGRATION
+_CROWDING_PENALTY = 0.08
 
 
 @dataclass(frozen=True)
@@ -24,63 +34,77 @@ class Candidates:
 
     units: Ids
     rows: Rows
-    cosine: Scores
-    lexical: Scores  # BM25F, as a share of the most that this query could score
-    exactness: NDArray[np.int64]  # 2 if it defines the very identifier, 1 if in another case style
+    exactness: Ids  # the tier of a definition of the very identifier; else 0
+    key_uses: dict[int, KeyUse]
 
     @property
-    def score(self) -> Scores:
-        return fuse(self.cosine, self.lexical)
+    def definitions(self) -> Ids:
+        definitions: Ids = self.units - self.rows.units["part"]
+        return definitions
+
+    def field(self, field: Field) -> Terms:
+        start = sum(WIDTHS[:field])
+        return self.rows.terms[:, start : start + WIDTHS[field]]
 
 
-def first_stage(snapshot: Snapshot, query: Query, count: int = CANDIDATES) -> Candidates:
-    lexical = bm25(snapshot, [*query.matches, *query.compounds], float(query.rarity.sum()))
-    definitions = _definitions(snapshot, query, lexical, count)
-    found = np.union1d(snapshot.best(lexical, count), snapshot.nearest(query.vector, count))
-    found = snapshot.in_source_order(np.union1d(found, np.array([*definitions], np.int64)))
-    cosine = cosines(snapshot.vectors(found), query.vector)
-    exactness = np.array([definitions.get(unit, 0) for unit in found.tolist()], np.int64)
-    kept = np.sort(np.lexsort((-fuse(cosine, lexical[found]), -exactness))[:count])
-    units = found[kept]
-    rows = snapshot.rows(units, WIDTHS)
-    return Candidates(units, rows, cosine[kept], lexical[units], exactness[kept])
+def retrieve(snapshot: Snapshot, query: Query, count: int = CANDIDATES) -> Candidates:
+    wordings = [query.wording, *filter(None, [query.hints])]
+    pooled = [snapshot.best(it.bm25, _POOLED * count) for it in wordings]
+    pooled += [snapshot.nearest(it.vector, _POOLED * count) for it in wordings]
+    if query.report:
+        pooled.append(snapshot.best(query.report.bm25, _POOLED * count))
+    pool = snapshot.in_source_order(np.unique(np.concatenate(pooled)))
+
+    scores = _first_stage(snapshot, query, pool)
+    tiers = exact_names(snapshot, query, count)
+    uses = key_uses(snapshot, query.wording, pool)
+    chosen = [
+        pool[np.argsort(-scores, kind="stable")[:count]],
+        snapshot.top(pool, query.wording.bm25[pool], _SURE),
+        _mentioned(snapshot, query),
+        _exact_only(snapshot, query, count if not len(pool) else _EXACT_ONLY),
+        np.array([*tiers, *uses], np.int64),
+    ]
+    units = snapshot.in_source_order(np.unique(np.concatenate(chosen)))
+    exactness = np.array([tiers.get(unit, 0) for unit in units.tolist()], np.int64)
+    return Candidates(units, snapshot.rows(units, WIDTHS), exactness, uses)
 
 
-def fuse(cosine: Scores, lexical: Scores) -> Scores:
-    return cosine + np.float32(_LEXICAL_WEIGHT) * lexical
+def fused(snapshot: Snapshot, wording: Wording, units: Ids) -> Scores:
+    cosine = cosines(snapshot.vectors(units), wording.vector)
+    return cosine + np.float32(_LEXICAL_WEIGHT) * wording.bm25[units]
 
 
-def bm25(snapshot: Snapshot, terms: list[Matches], most: float) -> Scores:
-    scores = np.zeros(snapshot.size, np.float32)
-    for matches in terms:
-        weight = rarity(snapshot, matches) / FULL_IMPACT / max(most, 1e-6)
-        np.add.at(scores, matches.units, matches.impacts * np.float32(weight))
+def _first_stage(snapshot: Snapshot, query: Query, units: Ids) -> Scores:
+    scores = fused(snapshot, query.wording, units)
+    if query.hints:
+        scores += fused(snapshot, query.hints, units)
+    if query.report:
+        scores += np.float32(_REPORT_WEIGHT) * query.report.bm25[units]
+    table = snapshot.table(units)
+    crowds = (table["role"] & int(_CROWDING) > 0) | (table["kind"] == KINDS.index("constant"))
+    scores[crowds] -= _CROWDING_PENALTY
     return scores
 
 
-def cosines(vectors: Vectors, vector: Vectors) -> Scores:
-    dots: Scores = vectors.astype(np.float32) @ vector.astype(np.float32)  # exact: small integers
-    return dots / np.float32(VECTOR_SCALE**2)
+def _mentioned(snapshot: Snapshot, query: Query) -> Ids:
+    """The best of the units that the query names, or that are in its stack frames."""
+    names = {*query.mentions.names}.union(*(frame.names for frame in query.mentions.frames))
+    if not names or query.symbol:
+        return np.empty(0, np.int64)
+    units = snapshot.named(sorted(names))
+    units = units[snapshot.table(units)["kind"] != KINDS.index("module")]
+    return snapshot.top(units, (query.report or query.wording).bm25[units], _MENTIONED)
 
 
-def field_terms(rows: Rows, field: Field) -> NDArray[np.uint32]:
-    start = sum(WIDTHS[:field])
-    return rows.terms[:, start : start + WIDTHS[field]]
-
-
-def _definitions(snapshot: Snapshot, query: Query, lexical: Scores, count: int) -> dict[int, int]:
-    """The one rule that is set by hand: an identifier finds its definition first."""
-    if not query.symbol:
-        return {}
-    container, name = query.symbol
-    named = snapshot.in_source_order(snapshot.named(name_hash(name)))
-    named = named[np.argsort(-lexical[named], kind="stable")[:count]]
-    rows = snapshot.rows(named, [0] * len(Field))
-    found = {}
-    for unit, kind, file in zip(named.tolist(), rows.units["kind"], rows.files, strict=True):
-        label = snapshot.label(unit)
-        owners = name_key(label.container), name_key(file.path.rpartition(".")[0])
-        owned = not container or any(owner.endswith(name_key(container)) for owner in owners)
-        if KINDS[kind] != "module" and name_key(label.name) == name_key(name) and owned:
-            found[unit] = 1 + (label.name == name and container in (None, label.container))
-    return found
+def _exact_only(snapshot: Snapshot, query: Query, count: int) -> Ids:
+    """Translations and data that hold most of the query's words; never imports or licences."""
+    terms = np.unique(query.whole_words[:MAX_WORDS])
+    matches = snapshot.matches(terms, exact_only=True)
+    if query.report or sum(len(it.units) > 0 for it in matches) < max(_LEAST_SHARE * len(terms), 1):
+        return np.empty(0, np.int64)
+    units, held = np.unique(np.concatenate([it.units for it in matches]), return_counts=True)
+    kept = (held >= _LEAST_SHARE * len(terms)) & snapshot.eligible[units]
+    kept[kept] = snapshot.table(units[kept])["role"] & int(Role.PREAMBLE) == 0
+    impacts = bm25(snapshot, matches, np.full(len(terms), 1 / len(terms), np.float32))
+    return snapshot.top(units[kept], held[kept] + impacts[units[kept]], count)

@@ -12,8 +12,17 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from sencs.terms.words import MARKERS, sequence_tokens, sequence_words, stem, tokens
+from sencs.terms.words import (
+    LINE_END,
+    MARKERS,
+    line_tokens,
+    sequence_tokens,
+    sequence_words,
+    stem,
+    tokens,
+)
 
+LINE_END_TERM = 0  # also the model's padding
 OWNER = 1  # stands between a unit's name and its container's
 RESERVED = ("<pad>", "<owner>", *MARKERS.values())
 RARE = 1 << 31
@@ -46,6 +55,7 @@ class Lexicon:
         self._ids = dict(zip(stems, range(len(stems)), strict=True))
         self._word = _Memo[str](self._pack_word).__getitem__
         self._token = _Memo[bytes](self._pack_token).__getitem__
+        self._whole_token = _Memo[bytes](self._pack_whole_token).__getitem__
 
     @classmethod
     def loads(cls, text: str) -> "Lexicon":
@@ -65,6 +75,10 @@ class Lexicon:
     def pack(self, text: bytes) -> bytes:
         """The terms of a text, as an array of uint32."""
         return b"".join(map(self._token, tokens(text)))
+
+    def pack_lines(self, text: bytes, *, pieces: bool = True) -> bytes:
+        """As `pack`, with a LINE_END_TERM after each line, and if need be no `pieces`."""
+        return b"".join(map(self._token if pieces else self._whole_token, line_tokens(text)))
 
     def pack_sequence(self, sequence: bytes) -> bytes:
         return b"".join(map(self._token, sequence_tokens(sequence)))
@@ -113,7 +127,13 @@ class Lexicon:
         return sorted(self.spellings)
 
     def _pack_token(self, token: bytes) -> bytes:
+        if token == LINE_END:
+            return self._pack_whole_token(token)
         return b"".join(map(self._word, sequence_words(token)))
+
+    def _pack_whole_token(self, token: bytes) -> bytes:
+        terms = [LINE_END_TERM] if token == LINE_END else map(self.term, sequence_words(token))
+        return array("I", terms).tobytes()
 
     def _pack_word(self, word: str) -> bytes:
         term = self.term(word)

@@ -6,11 +6,17 @@ from typing import NamedTuple
 
 import xxhash
 
+from sencs.analysis.roles import Role
 from sencs.analysis.unit import Unit
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.words import name_key
 
 KINDS = ("function", "method", "class", "module", "constant")
+
+# Units with one of these roles get no vector, and their words are indexed apart from the others.
+EXACT_ONLY = Role.TRANSLATION | Role.DATA | Role.PREAMBLE
+# The same test as `role & EXACT_ONLY`, which is slow on an enum.
+_EXACT_ONLY_ROLES = frozenset(role for role in range(2 * max(Role)) if role & int(EXACT_ONLY))
 
 
 class Field(IntEnum):
@@ -27,8 +33,6 @@ class SourceFile(NamedTuple):
     path: str  # from the root, with forward slashes
     language: str
     units: list[Unit]
-    ascii: bool = True
-    generated: bool = False
     digest: str = ""
 
 
@@ -38,8 +42,6 @@ class FileInfo(NamedTuple):
     path: str
     language: str
     digest: str  # of the text, and of how it was read
-    ascii: bool
-    generated: bool
     spellings: str  # the words of its names that the vocabulary lacks, spaced
 
 
@@ -48,6 +50,8 @@ class Columns(NamedTuple):
 
     name: "array[int]"  # the `name_hash`
     kind: "array[int]"  # a place in KINDS
+    role: "array[int]"  # a `Role`
+    part: "array[int]"  # how many rows earlier its definition is
     range: "array[int]"  # a `Span` for each unit
     selection: "array[int]"
     label_size: "array[int]"  # in bytes
@@ -57,7 +61,7 @@ class PackedFile(NamedTuple):
     info: FileInfo
     columns: Columns
     labels: bytes
-    fields: "Packed"  # unit after unit, field after field
+    fields: "Packed"  # unit after unit, field after field, with the line ends of the code
     sequences: "Packed"
 
 
@@ -100,18 +104,21 @@ def pack_file(file: SourceFile, lexicon: Lexicon) -> PackedFile:
         name, container, _, summary = parts = list(map(_utf8, texts))
         labels.append(_BETWEEN.join(parts))
         fields += pack(name), container and pack(container), stem, folder
-        fields += summary and pack(summary), unit.doc and pack(unit.doc), pack(unit.code)
+        fields += summary and pack(summary), unit.doc and pack(unit.doc)
+        fields.append(lexicon.pack_lines(unit.code, pieces=unit.role not in _EXACT_ONLY_ROLES))
         sequences.append(unit.sequence and lexicon.pack_sequence(unit.sequence))
     columns = Columns(
         name=array("I", [name_hash(unit.name) for unit in units]),
         kind=array("I", [KINDS.index(unit.kind) for unit in units]),
+        role=array("I", [unit.role for unit in units]),
+        part=array("I", [unit.part for unit in units]),
         range=array("I", [number for unit in units for number in unit.range]),
         selection=array("I", [number for unit in units for number in unit.selection]),
         label_size=array("I", map(len, labels)),
     )
     names = _utf8(" ".join([unit.name for unit in units]))
     spellings = " ".join(sorted(lexicon.rare_words(names)))
-    info = FileInfo(file.path, file.language, file.digest, file.ascii, file.generated, spellings)
+    info = FileInfo(file.path, file.language, file.digest, spellings)
     return PackedFile(info, columns, b"".join(labels), Packed.of(fields), Packed.of(sequences))
 
 

@@ -19,6 +19,12 @@ _WORD = re.compile(
 _FOREIGN_WORD = rf"([{_IDEOGRAPHS}]+)|([^\W_{_IDEOGRAPHS}]+)"  # slow to compile, and seldom needed
 _SPACE_OUT = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256))
 
+_SPACE_OUT_BUT_LINES = _SPACE_OUT[:10] + b"\n" + _SPACE_OUT[11:]
+_RUN = re.compile(r"[^\W_]+")
+_LONGEST_WORD = 100  # as far as `is_word_edge` looks
+
+LINE_END = b"\x03"  # stands for a line's end among tokens
+
 OPERATORS = (
     *("+", "-", "*", "/", "%", "**", "//", "++", "--", "+=", "-=", "*=", "/=", "=", "[", "?"),
     *("==", "!=", "<", "<=", ">", ">=", "!", "&&", "||", "&", "|", "^", "~", "<<", ">>"),
@@ -36,9 +42,29 @@ _SPACE_OUT_SEQUENCE = bytes(b if b in _SIGNIFICANT else _SPACE_OUT[b] for b in r
 stem = Stemmer.Stemmer("english", 0).stemWord
 
 
+class _Outline(dict[int, str]):
+    """Maps any letter to an ASCII one of its case, so that one pattern serves every alphabet."""
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        if not letter.isascii():
+            is_letter = letter.isalnum() and not re.match(f"[{_IDEOGRAPHS}]", letter)
+            letter = " " if not is_letter else "A" if letter.isupper() else "a"
+        self[code] = letter
+        return letter
+
+
+_OUTLINE = _Outline()
+
+
 def tokens(text: bytes) -> list[bytes]:
     """The runs of letters and digits in UTF-8 text."""
     return text.translate(_SPACE_OUT).split()
+
+
+def line_tokens(text: bytes) -> list[bytes]:
+    """As `tokens`, with a LINE_END after each line."""
+    return text.translate(_SPACE_OUT_BUT_LINES).replace(b"\n", b" %b " % LINE_END).split()
 
 
 def sequence_tokens(sequence: bytes) -> list[bytes]:
@@ -55,10 +81,21 @@ def split(text: str) -> list[str]:
         if ideographs:  # written without spaces, so any character or pair may be a word
             words += [*ideographs, *map("".join, pairwise(ideographs))]
         else:
-            # Case is found on an ASCII outline, so that one pattern serves every alphabet.
-            outline = "".join(c if c.isascii() else "A" if c.isupper() else "a" for c in letters)
-            words += [letters[m.start() : m.end()].casefold() for m in _WORD.finditer(outline)]
+            spans = (word.span() for word in _WORD.finditer(letters.translate(_OUTLINE)))
+            words += [letters[start:end].casefold() for start, end in spans]
     return words
+
+
+def runs_of_letters(text: str) -> list[str]:
+    """The runs of letters and digits, each of which holds one word or more."""
+    return _RUN.findall(normalize("NFC", text))
+
+
+def is_word_edge(text: str, offset: int) -> bool:
+    """False in the middle of one of the words that `split` would give."""
+    start = max(0, offset - _LONGEST_WORD)
+    outline = text[start : offset + _LONGEST_WORD].translate(_OUTLINE)
+    return not any(word.start() < offset - start < word.end() for word in _WORD.finditer(outline))
 
 
 def sequence_words(sequence: bytes) -> list[str]:

@@ -3,65 +3,124 @@
 import os
 import re
 import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
+
+from sencs.workspace import repositories
+from sencs.workspace.rules import Rule
 
 _SETTINGS = {
     # A partial clone would fetch a missing .gitignore, with whatever command its config names.
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",
     "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
-# A hook exports these, and they would point git at another repository.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
-_TIMEOUT = 60
+# A hook exports these. They would point git at another repository, or change what a path means.
+_NOT_INHERITED = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)")
+_TIMEOUT_SECONDS = 60
 
 # Without this, Windows looks for git.exe in the current folder first.
 os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
 
 
-def list_files(folder: Path) -> list[str]:
-    """The tracked and the untracked-but-not-ignored names, or none if git cannot say.
+class GitError(Exception):
+    """git is missing or refuses the repository. The message is git's own, if it gave one."""
 
-    A submodule, a nested repository or an unreadable folder comes as the name of that folder.
+
+class Files(NamedTuple):
+    """A submodule, a nested repository or an unreadable folder comes as its name with no `/`."""
+
+    tracked: list[str]
+    untracked: list[str]  # and not ignored
+
+
+def list_files(folder: Path, pruned: Sequence[str]) -> Files:
+    """What git counts below `folder`. It seeks no untracked file in folders called `pruned`."""
+    excludes = ["--exclude-standard", *(f"--exclude={name}/" for name in pruned)]
+    output, warnings = _run(folder, "ls-files", "-z", "-t", "--cached", "--others", *excludes)
+    files = Files([], [])
+    for entry in output.split("\0")[:-1]:
+        tag, name = entry[0], entry[2:]
+        if tag == "?":
+            files.untracked.append(name.removesuffix("/"))
+        elif tag != "S" or os.path.lexists(f"{folder}/{name}"):  # a sparse checkout may lack an S
+            files.tracked.append(name)
+    for unreadable in re.findall(r"could not open directory '(.*)'", warnings):
+        if (path := _top(folder) / unreadable).is_relative_to(folder) and path != folder:
+            files.untracked.append(path.relative_to(folder).as_posix())
+    return files
+
+
+def list_tracked(folder: Path) -> list[str]:
+    return _run(folder, "ls-files", "-z", "--cached")[0].split("\0")[:-1]
+
+
+def ignoring_rules(folder: Path, names: Sequence[str]) -> list[Rule | None]:
+    """For each name, the rule that ignores it unless it is tracked. It need not exist.
+
+    With the index, git would compare every name with every tracked file, and would give up at the
+    first name inside a submodule.
     """
-    output, warnings = _ask(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    names = output.split("\0") + re.findall(r"could not open directory '(.*)'", warnings)
-    return [name.rstrip("/") for name in names if name]
+    paths = "".join(f"./{name}\0" for name in names)
+    options = ("--stdin", "-z", "--verbose", "--non-matching", "--no-index")
+    fields = _run(folder, "check-ignore", *options, stdin=paths, success=(0, 1))[0].split("\0")
+    top = _top(folder)
+    return [
+        Rule(str(top / file), int(line), text) if text and not text.startswith("!") else None
+        for file, line, text in zip(fields[0:-1:4], fields[1::4], fields[2::4], strict=True)
+    ]
 
 
-def ignores(folder: Path, name: str) -> bool:
-    """Whether the repository that holds `folder` ignores `name`, which need not exist."""
-    return bool(_ask(folder, "check-ignore", "--", f"./{name}")[0])
+def exclude_files(top: Path) -> list[Path]:
+    """The ignore files that lie outside the work tree: `info/exclude`, then the user's own."""
+    return [repositories.info_folder(top) / "exclude", top / _global_ignore_file(top)]
 
 
-def top(folder: Path) -> Path | None:
-    """The nearest repository at or above `folder`."""
-    return next((up for up in (folder, *folder.parents) if is_repository(up)), None)
+def _global_ignore_file(top: Path) -> str:
+    """git gives the user's settings even in a repository that it refuses."""
+    settings = Path(os.environ.get("XDG_CONFIG_HOME") or _expand("~/.config"), "git")
+    default = str(settings / "ignore")
+    with suppress(GitError):
+        output, _ = _run(top, "config", "-z", "--path", "core.excludesFile", success=(0, 1))
+        return output.removesuffix("\0") or default
+    configs = [_expand("~/.gitconfig"), str(settings / "config")]
+    if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
+        configs = [chosen]
+    values = (repositories.read_setting(Path(config), "excludesFile") for config in configs)
+    return _expand(next(filter(None, values), default))
 
 
-def is_repository(folder: Path | str) -> bool:
-    return os.path.lexists(f"{folder}/.git")
+def _expand(path: str) -> str:
+    return os.path.expanduser(path)  # noqa: PTH111 - Path's would raise for a user with no home
 
 
-def is_worktree(folder: Path) -> bool:
-    """Whether `folder` is a second checkout of some repository, as opposed to a submodule."""
-    git_folder = _ask(folder, "rev-parse", "--absolute-git-dir")[0].rstrip("\n")
-    return bool(git_folder) and Path(git_folder, "commondir").exists()
+def _top(folder: Path) -> Path:
+    """The folder from which git's messages name files."""
+    return repositories.find_top(folder) or folder
 
 
-def _ask(folder: Path, *arguments: str) -> tuple[str, str]:
-    """What git wrote to stdout and to stderr; nothing if it failed."""
-    environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+def _run(
+    folder: Path, *arguments: str, stdin: str = "", success: Sequence[int] = (0,)
+) -> tuple[str, str]:
+    """What git wrote to stdout and to stderr."""
+    inherited = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.fullmatch(k)}
     try:
         done = subprocess.run(
             ["git", "-C", folder, "-c", "core.fsmonitor=", *arguments],
-            env=environment | _SETTINGS,
-            stdin=subprocess.DEVNULL,
+            env=inherited | _SETTINGS,
+            input=os.fsencode(stdin),
             capture_output=True,
-            timeout=_TIMEOUT,
-            check=True,
+            timeout=_TIMEOUT_SECONDS,
         )
-    except (OSError, subprocess.SubprocessError):
-        return "", ""
+    except OSError as error:
+        raise GitError(f"git cannot be run: {error.strerror}") from error
+    except subprocess.TimeoutExpired as error:
+        raise GitError(f"git gave no answer in {_TIMEOUT_SECONDS} s") from error
+    if done.returncode not in success:
+        message = " ".join(done.stderr.decode(errors="replace").split())
+        raise GitError(message or f"git ended with status {done.returncode}")
     return os.fsdecode(done.stdout), os.fsdecode(done.stderr)

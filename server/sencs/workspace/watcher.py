@@ -8,30 +8,37 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
-from sencs.workspace.discovery import RootError, list_folders
-from sencs.workspace.rules import GITIGNORE, SENCSIGNORE, parent
+from sencs.workspace import wsl
+from sencs.workspace.attributes import GITATTRIBUTES
+from sencs.workspace.discovery import list_folders
+from sencs.workspace.paths import is_folder, parent, real_path
+from sencs.workspace.roots import RootError
+from sencs.workspace.rules import GITIGNORE, SENCSIGNORE
 
 # inotify spends one of the user's watches on each folder, so only those that matter get one.
 # Other systems watch a whole tree for the price of one folder.
 _RECURSIVE = sys.platform != "linux"
 _GIT_FOLDERS = {".git/", ".git/info/"}
-_GIT_RULES = (".git/index", ".git/info/exclude")
+_GIT_FILES = (".git/index", ".git/info/exclude", ".git/info/attributes")
+_POLLING = "polling for changes instead"
 
 
 class Watcher:
     """Calls `on_change` with the names that changed, or with None when anything may have."""
 
     def __init__(self, root: Path, on_change: Callable[[set[str] | None], None]) -> None:
-        self.problem: str | None = None  # why there will be no events
-        self._root = root
+        self.problem: str | None = None  # why there will be no events, so the caller must poll
+        self._root = real_path(root)  # as events will spell it
+        if wsl.is_on_windows_drive(self._root):
+            self.problem = f"{root} is on a Windows drive, which sends WSL no events; {_POLLING}"
         self._on_change = on_change
         self._files: Collection[str] = ()
         self._folders: set[str] = set()
-        self._outdated = False
+        self._watches_outdated = False
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="sencs-watcher", daemon=True)
 
-    def cover(self, files: Collection[str]) -> None:
+    def update_watches(self, files: Collection[str]) -> None:
         """Starts watching, or goes on, wherever these files are and new ones could appear."""
         if files is self._files:
             return
@@ -39,7 +46,7 @@ class Watcher:
         if self._thread.ident is None:
             self._thread.start()
         elif not self._folders.issuperset(map(parent, files)):
-            self._outdated = True
+            self._watches_outdated = True
 
     def close(self) -> None:
         self._stop.set()
@@ -53,16 +60,19 @@ class Watcher:
             self._stop.wait(0.1 if self._root.is_dir() else 2)
 
     def _watch_until_outdated(self) -> None:
-        self._outdated = started = False
+        self._watches_outdated = False
+        started = False
         try:
             self._folders = list_folders(self._root, self._files)
             for changes in watch(
-                *self._paths(),
+                *self._paths_to_watch(),
                 watch_filter=None,
                 debounce=500,
                 stop_event=self._stop,
                 rust_timeout=250,
                 yield_on_timeout=True,
+                # Left to itself, watchfiles polls on all of WSL, though its own disk has events.
+                force_polling=None if os.environ.get("WATCHFILES_FORCE_POLLING") else False,
                 poll_delay_ms=2_000,
                 recursive=_RECURSIVE,
                 ignore_permission_denied=False,
@@ -71,15 +81,15 @@ class Watcher:
                     started = True
                     self._on_change(None)
                 self._report(changes)
-                if self._outdated:
+                if self._watches_outdated:
                     return
         except FileNotFoundError:
             pass  # a folder went away since it was listed
         except (OSError, RuntimeError, RootError) as error:
             if not started:
-                self.problem = f"cannot watch {self._root} ({error}); polling for changes instead"
+                self.problem = f"cannot watch {self._root} ({error}); {_POLLING}"
 
-    def _paths(self) -> list[str]:
+    def _paths_to_watch(self) -> list[str]:
         if _RECURSIVE:
             return [str(self._root)]
         paths = (f"{self._root}/{folder}" for folder in self._folders | _GIT_FOLDERS)
@@ -90,20 +100,27 @@ class Watcher:
         names = set()
         for change, path in changes:
             name = Path(os.path.relpath(path, self._root)).as_posix()
-            if name in _GIT_RULES:
+            if name in _GIT_FILES:
                 self._on_change(None)
             elif parent(name) not in self._folders:
                 continue
             elif name.endswith((GITIGNORE, SENCSIGNORE)):
-                self._outdated = True
-            elif name == "." or f"{name}/" in self._folders or Path(path).is_dir():
-                self._outdated |= change != Change.modified
+                self._watches_outdated = True
+            elif name.endswith(GITATTRIBUTES):
+                self._on_change(None)
+            elif self._is_or_was_folder(name):
+                self._watches_outdated |= change != Change.modified
             else:
                 names.add(name)
         if names:
             self._on_change(names)
 
+    def _is_or_was_folder(self, name: str) -> bool:
+        """A linked or an unreadable folder is not watched, but is among the files."""
+        was_folder = name == "." or f"{name}/" in self._folders or f"{name}/" in self._files
+        return was_folder or is_folder(f"{self._root}/{name}")
+
 
 def _is_unicode(path: str) -> bool:
-    """watchfiles takes no name with undecodable bytes; the periodic look covers those."""
+    """watchfiles takes no name with undecodable bytes; the periodic scan covers those."""
     return path == path.encode(errors="replace").decode()

@@ -1,0 +1,166 @@
+"""What the signals are computed from. Each part is worked out once, and only if one asks for it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sencs.analysis import Role
+from sencs.arrays import Mask, Scores, Vectors
+from sencs.encoder.bundle import Bundle
+from sencs.index.snapshot import Code, Snapshot
+from sencs.search import pasted
+from sencs.search.lines import (
+    LineMatches,
+    Phrases,
+    best_of_each,
+    find_phrases,
+    match_lines,
+    word_similarity,
+)
+from sencs.search.pairing import Pairing, pairing
+from sencs.search.query import Query
+from sencs.search.retrieve import WIDTHS, Candidates, fused
+from sencs.search.texts import Texts
+from sencs.search.wording import Wording
+from sencs.terms.packed import Field, FileInfo
+
+_CODE_TERMS = 300  # a longer unit has passages
+_EXACT_ONLY_TERMS = 5_000  # or else is a large block of translations or data
+_TEXTS_READ = 12
+
+CrossEncoder = Callable[[Pairing], Scores]
+
+
+@dataclass(frozen=True)
+class WordEvidence:
+    """How the candidates match one wording: the query's, or the hints'."""
+
+    evidence: "Evidence"
+    wording: Wording
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        return pairing(self.wording, self.evidence.candidates)
+
+    @cached_property
+    def cross(self) -> Scores:
+        return self.evidence.cross_encoder(self.pairing)
+
+    @cached_property
+    def first_stage(self) -> Scores:
+        return fused(self.evidence.snapshot, self.wording, self.evidence.candidates.units)
+
+    @cached_property
+    def lines(self) -> LineMatches:
+        similarity, places = self._similarity
+        return match_lines(self.evidence.code, similarity, places[: len(self.evidence.code.terms)])
+
+    @cached_property
+    def in_code(self) -> Scores:
+        """[candidates, terms]: the similarity of the nearest word."""
+        return best_of_each(self.lines.similarity, self.lines.owners, len(self.evidence))
+
+    def in_fields(self, first: Field, last: Field) -> Scores:
+        """As `in_code`, for some of the fields before the code."""
+        nearest: Scores = self._header[:, sum(WIDTHS[:first]) : sum(WIDTHS[: last + 1])].max(axis=1)
+        return nearest
+
+    def best_line(self, similarity: Scores | Mask) -> Scores:
+        """The highest share of the wording that one line has, given [lines, terms]."""
+        shares = self.share(similarity)
+        return best_of_each(shares, self.lines.owners, len(self.evidence))
+
+    def share(self, similarity: Scores | Mask) -> Scores:
+        """Weighs the last axis by IDF."""
+        shares: Scores = (similarity * self.wording.weights).sum(axis=-1)
+        return shares
+
+    @cached_property
+    def _header(self) -> Scores:
+        similarity, places = self._similarity
+        header = places[len(self.evidence.code.terms) :].reshape(len(self.evidence), -1)
+        return similarity[header]
+
+    @cached_property
+    def _similarity(self) -> tuple[Scores, NDArray[np.int32]]:
+        header = self.evidence.candidates.rows.terms[:, : sum(WIDTHS[: Field.CODE])]
+        terms = np.concatenate([self.evidence.code.terms, header.ravel()])
+        return word_similarity(self.evidence.bundle.embedding, self.wording, terms)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    cross_encoder: CrossEncoder
+    bundle: Bundle
+    snapshot: Snapshot
+    texts: Texts
+    query: Query
+    candidates: Candidates
+
+    def __len__(self) -> int:
+        return len(self.candidates.units)
+
+    @cached_property
+    def words(self) -> WordEvidence:
+        return WordEvidence(self, self.query.wording)
+
+    @cached_property
+    def hints(self) -> WordEvidence:
+        assert self.query.hints
+        return WordEvidence(self, self.query.hints)
+
+    @property
+    def table(self) -> NDArray[np.void]:
+        return self.candidates.rows.units
+
+    @cached_property
+    def definition_table(self) -> NDArray[np.void]:
+        return self.snapshot.table(self.candidates.definitions)
+
+    @cached_property
+    def files(self) -> list[FileInfo]:
+        return self.snapshot.files(self.candidates.units)
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return self.snapshot.vectors(self.candidates.units)
+
+    @cached_property
+    def same_file(self) -> Mask:
+        """[candidates, candidates]"""
+        files = self.candidates.rows.siblings[:, 0]
+        same: Mask = files[:, None] == files
+        return same
+
+    @cached_property
+    def same_definition(self) -> Mask:
+        same: Mask = self.candidates.definitions[:, None] == self.candidates.definitions
+        return same
+
+    @cached_property
+    def code(self) -> Code:
+        is_bulk = self.has_role(Role.TRANSLATION | Role.DATA)
+        most = np.where(is_bulk, _EXACT_ONLY_TERMS, _CODE_TERMS)
+        return self.snapshot.code(self.candidates.units, most)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return find_phrases(self.code, self.query, len(self))
+
+    @cached_property
+    def pasted(self) -> dict[int, pasted.Pasted]:
+        """By row, for the candidates with the longest phrases."""
+        lengths, starts = self.phrases.lengths, self.table["range"][:, 0] + self.phrases.lines
+        rows = np.lexsort((-self.words.first_stage, -lengths))[:_TEXTS_READ]
+        return {
+            row: pasted.judge(self.query.text, self.texts.lines(unit), int(starts[row]))
+            for row, unit in zip(rows.tolist(), self.candidates.units[rows].tolist(), strict=True)
+            if lengths[row]
+        }
+
+    def has_role(self, role: Role) -> Mask:
+        has: Mask = self.table["role"] & int(role) > 0
+        return has

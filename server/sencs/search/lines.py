@@ -1,0 +1,97 @@
+"""How well each line of some units matches a query, word by word and as a phrase."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sencs.arrays import Ids, Scores, Terms, run_starts
+from sencs.index.snapshot import Code
+from sencs.search.pairing import EXPANSION, SAME_TERM, known, numbered, relations
+from sencs.search.query import Query
+from sencs.search.wording import Wording
+
+_LEAST_COSINE = 0.3  # two words that are less alike than this do not match at all
+_NEAREST = 0.9  # the most that any other word counts for
+_EXPANSION = 0.6
+
+
+class LineMatches(NamedTuple):
+    """The lines that have some word like one of the query's, unit after unit."""
+
+    owners: Ids  # the place of each line's unit
+    lines: Ids  # from the first line of that unit
+    similarity: Scores  # [lines, query's terms]: of the nearest word; 1 only for the term itself
+
+    def with_neighbours(self) -> Scores:
+        """As `similarity`, over each line and the two after it."""
+        window = self.similarity.copy()
+        for step in 1, 2:
+            is_near = self.lines[step:] - self.lines[:-step] <= 2
+            is_near &= self.owners[step:] == self.owners[:-step]
+            later = self.similarity[step:] * is_near[:, None]
+            np.maximum(window[:-step], later, out=window[:-step])
+        return window
+
+
+class Phrases(NamedTuple):
+    """For each unit, the longest run of the query's words, in the query's order."""
+
+    lengths: Ids  # in terms; 0 if no two words follow each other
+    lines: Ids  # where it starts
+
+
+def word_similarity(
+    embedding: NDArray[np.int8], wording: Wording, terms: Terms
+) -> tuple[Scores, NDArray[np.int32]]:
+    """[distinct terms, query's terms], and the place of each of `terms` among the distinct."""
+    distinct, places = numbered(terms)
+    words, asked = (embedding[known(it)].astype(np.float32) for it in (distinct, wording.terms))
+    dots = words @ asked.T  # exact, so that it cannot depend on which other words there are
+    lengths = np.sqrt(np.einsum("ij,ij->i", words, words))[:, None] * np.linalg.norm(asked, axis=1)
+    cosine = dots / lengths.clip(1) * (known(distinct)[:, None] > 0) * (known(wording.terms) > 0)
+    similarity = np.where(cosine < _LEAST_COSINE, 0, cosine.clip(max=_NEAREST)).astype(np.float32)
+    related = relations(distinct, wording)
+    similarity[(related == EXPANSION) & (similarity < _EXPANSION)] = _EXPANSION
+    similarity[related == SAME_TERM] = 1
+    return similarity, places
+
+
+def match_lines(code: Code, similarity: Scores, places: NDArray[np.int32]) -> LineMatches:
+    """Takes the `word_similarity` of the code's terms."""
+    like = np.flatnonzero(similarity.sum(axis=1)[places])
+    owners, lines = code.owners[like], code.lines[like].astype(np.int64)
+    firsts = np.flatnonzero(run_starts(owners) | run_starts(lines))
+    best = np.maximum.reduceat(similarity[places[like]], firsts)
+    return LineMatches(owners[firsts], lines[firsts], best)
+
+
+def best_of_each(values: Scores, owners: Ids, count: int) -> Scores:
+    """The highest of each owner's values, or of its rows of them; 0 if it has none."""
+    firsts = np.flatnonzero(run_starts(owners))
+    best = np.zeros((count, *values.shape[1:]), np.float32)
+    best[owners[firsts]] = np.maximum.reduceat(values, firsts)
+    return best
+
+
+def find_phrases(code: Code, query: Query, count: int) -> Phrases:
+    phrases = Phrases(np.zeros(count, np.int64), np.zeros(count, np.int64))
+    asked = np.unique(np.concatenate([_pairs(query.literal), _pairs(query.whole_words)]))
+    if not len(asked):
+        return phrases
+    pairs = _pairs(code.terms)
+    is_asked = asked[asked.searchsorted(pairs).clip(max=len(asked) - 1)] == pairs
+    links = np.flatnonzero(is_asked & (code.owners[1:] == code.owners[:-1]))
+    firsts = np.flatnonzero(run_starts(links - np.arange(len(links))))
+    starts, lengths = links[firsts], np.diff(firsts, append=len(links)) + 1
+    order = np.lexsort((-lengths, code.owners[starts]))
+    longest = order[run_starts(code.owners[starts][order])]
+    owners = code.owners[starts[longest]]
+    phrases.lengths[owners] = lengths[longest].clip(max=len(query.literal))
+    phrases.lines[owners] = code.lines[starts[longest]]
+    return phrases
+
+
+def _pairs(terms: Terms) -> NDArray[np.uint64]:
+    """Each term and the next, as one number."""
+    return np.asarray(terms[:-1].astype(np.uint64) << 32 | terms[1:], np.uint64)
