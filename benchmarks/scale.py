@@ -37,7 +37,7 @@ from benchmarks.measure import (
     sample_queries,
     timed,
 )
-from sencs.analysis import Language, analyse, detect
+from sencs.analysis import Language, ParseTimeout, analyse, detect
 from sencs.engine import Engine
 from sencs.errors import EngineError
 from sencs.index import hnsw
@@ -85,7 +85,7 @@ def assemble(sources: Path, root: Path, units: int) -> None:
         link.parent.mkdir(parents=True, exist_ok=True)
         link.hardlink_to(path)
         if number % step == 0:
-            with suppress(EngineError):  # it is too large, and will be skipped
+            with suppress(EngineError, ParseTimeout):  # it is too large, and will be skipped
                 left -= step * len(analyse(read_source(path), path.name, language))
         if left <= 0:
             return

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sencs.analysis import LANGUAGES, Language, Unit, analyse, detect, path_role
+from sencs.analysis import LANGUAGES, Language, ParseTimeout, Unit, analyse, detect, path_role
 from sencs.terms.packed import SourceFile
 from sencs.terms.words import split
 from sencs.workspace.source import Unusable, check_text, decode, read_bytes
@@ -45,9 +45,9 @@ def read_file(folder: Path, path: str) -> SourceFile | None:
     try:
         text, _ = decode(read_bytes(str(folder / path)))
         check_text(text)
-    except (Unusable, OSError):
+        return SourceFile(path, language.name, analyse(text, path, language))
+    except (Unusable, OSError, ParseTimeout):
         return None
-    return SourceFile(path, language.name, analyse(text, path, language))
 
 
 def paths_in(folder: Path) -> list[str]:

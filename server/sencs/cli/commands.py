@@ -87,7 +87,7 @@ def why(arguments: Namespace) -> int:
 
 
 def graph(arguments: Namespace) -> int:
-    from sencs.analysis import detect, graph_at
+    from sencs.analysis import ParseTimeout, detect, graph_at
     from sencs.cli.graphs import FORMATS
 
     path, line = arguments.place
@@ -95,7 +95,10 @@ def graph(arguments: Namespace) -> int:
     language = detect(path.name, text)
     if not (language and language.parsed):
         raise EngineError(f"{path.name} is not in a language that sencs parses")
-    found = graph_at(text, path.name, language, line)
+    try:
+        found = graph_at(text, path.name, language, line)
+    except ParseTimeout:
+        raise EngineError(f"parsing {path.name} as {language.name} took too long") from None
     if found is None:
         warn(f"no function around line {line + 1} of {path.name}")
         return NOTHING_FOUND
