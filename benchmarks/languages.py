@@ -14,7 +14,8 @@ def main() -> None:
     by_file, raised, seconds = analyse_folder(arguments.folder, ".", arguments.language)
     if not by_file:
         raise SystemExit(f"{arguments.folder} has no files in {arguments.language}")
-    count = sum(unit.kind != "module" for units in by_file.values() for unit in units)
+    units = [unit for found in by_file.values() for unit in found]
+    count = sum(unit.kind != "module" and not unit.part for unit in units)
     print(
         f"{len(by_file)} files, {raised} raised, {count} definitions, {count / seconds:.0f} a second"
     )
