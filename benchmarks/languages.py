@@ -16,9 +16,8 @@ def main() -> None:
         raise SystemExit(f"{arguments.folder} has no files in {arguments.language}")
     units = [unit for found in by_file.values() for unit in found]
     count = sum(unit.kind != "module" and not unit.part for unit in units)
-    print(
-        f"{len(by_file)} files, {raised} raised, {count} definitions, {count / seconds:.0f} a second"
-    )
+    print(f"{len(by_file)} files were analysed, and {raised} raised an error")
+    print(f"{count} definitions, {count / seconds:.0f} a second")
 
 
 if __name__ == "__main__":
