@@ -28,9 +28,12 @@ SCRIPT = """
   (goto-char (point-max))
   (insert "def feed_axolotl(tank): pass\\n")
   (let ((unsaved (best "feed the axolotl"))
-        (wide (best "greet a visitor")))
-    (set-buffer buffer)
-    (princ (json-encode (vector unsaved wide (jsonrpc-running-p (eglot-current-server)))))))
+        (wide (best "greet a visitor"))
+        (line (best "\\"item.price\\""))
+        (listed (with-current-buffer "*xref*" (buffer-substring-no-properties 1 (point-max))))
+        (note (sencs-search "price lang:pyhton"))
+        (eglot-runs (with-current-buffer buffer (jsonrpc-running-p (eglot-current-server)))))
+    (princ (json-encode (vector unsaved wide line listed note eglot-runs)))))
 """
 
 
@@ -39,7 +42,11 @@ def test_beside_eglot(documented, home, root):
     write(home, {"init.el": header + documented["elisp"], "test.el": header + SCRIPT})
     (home / ".emacs.d").mkdir()
     command = ["emacs", "-Q", "--batch", "-l", home / "init.el", "-l", home / "test.el"]
-    unsaved, wide, eglot_runs = json.loads(subprocess.check_output(command, timeout=PATIENCE))
+    output = subprocess.check_output(command, timeout=PATIENCE)
+    unsaved, wide, line, listed, note, eglot_runs = json.loads(output)
     assert unsaved == [str(root / "shop/dates.py"), 10, "feed_axolotl"]
     assert wide == [str(root / "greet.js"), 1, "greetVisitor"]
+    assert line[:2] == [str(root / "shop/cart.py"), 8]
+    assert "total += item.price" in listed
+    assert "pyhton" in note
     assert eglot_runs

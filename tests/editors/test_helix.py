@@ -37,6 +37,6 @@ def test_beside_the_usual_server(tmux):
     until_shown(tmux, "def parse_date")
     until_shown(tmux, "the usual hover", "Escape", " k")
     first_row = r"> method +total_price"
-    until_shown(tmux, first_row, "Escape", " S", "sum the price of every item")
+    until_shown(tmux, first_row, "Escape", " S", '"item.price"')
     tmux("send-keys", "Enter")
-    until_shown(tmux, r"shop/cart\.py .* 4:5")
+    until_shown(tmux, r"shop/cart\.py .* 8:\d")

@@ -14,7 +14,7 @@ local function list(command)
     vim.cmd(command)
     assert(vim.wait(30000, function() return vim.fn.getqflist({ id = 0 }).id ~= before end))
     vim.cmd.cclose() -- back to the code, for the next try
-  until vim.fn.getqflist({ title = 0 }).title == 'sencs'
+  until not vim.fn.getqflist({ title = 0 }).title:find('indexing')
   return vim.tbl_map(function(item)
     return { vim.fn.bufname(item.bufnr), item.lnum, item.col }
   end, vim.fn.getqflist())
@@ -44,11 +44,18 @@ def test_beside_the_usual_server(nvim):
         seen.wide = list('Sencs greet a visitor')[1]
         vim.api.nvim_buf_set_lines(buffer, -1, -1, true, { 'def feed_axolotl(tank): pass' })
         seen.unsaved = list('Sencs feed the axolotl')[1]
+        seen.line = list('Sencs "item.price"')[1]
+        seen.text = vim.fn.getqflist()[1].text
+        vim.notify = function(note) seen.note = note end
+        list('Sencs price lang:pyhton')
         seen.clients = #vim.lsp.get_clients()
     """)
     assert ["shop/dates.py", 7, 5] in seen["similar"]
     assert seen["wide"] == ["greet.js", 1, 23]
     assert seen["unsaved"] == ["shop/dates.py", 10, 5]
+    assert seen["line"][:2] == ["shop/cart.py", 8]
+    assert seen["text"].strip() == "total += item.price"
+    assert "pyhton" in seen["note"]
     assert seen["clients"] == 2
 
 

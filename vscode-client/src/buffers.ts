@@ -30,9 +30,8 @@ export class BufferSync {
   private version = 0;
 
   /**
-   * Brings the server up to date, and returns what it now holds, by URI. Once before each question
-   * is cheaper than on every key. A notebook that is asked about is sent even if it is saved,
-   * because `toServerPosition` counts in the text that is sent.
+   * Brings the server up to date, and returns what it now holds, by URI. A notebook that is asked
+   * about is sent even if it is saved, because `toServerPosition` counts in the text that is sent.
    */
   async send(client: LanguageClient, askedAbout?: Uri): Promise<Map<string, UnsavedText>> {
     const before = this.sent;
@@ -81,7 +80,7 @@ function unsavedTexts(askedAbout?: NotebookDocument): Map<string, UnsavedText> {
   for (const document of workspace.textDocuments) {
     const { uri, isDirty, languageId } = document;
     // A notebook can be open as plain text too, but the server holds only one text for a URI.
-    if (isDirty && uri.scheme === "file" && !isNotebook(uri)) {
+    if (isDirty && ["file", "untitled"].includes(uri.scheme) && !isNotebook(uri)) {
       texts.set(uri.toString(), { text: document.getText(), languageId });
     }
   }

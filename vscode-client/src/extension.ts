@@ -4,7 +4,7 @@ import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { History } from "./history";
 import { Picker } from "./picker";
 import { Program } from "./program";
-import { searchByDescription, searchSimilar } from "./search";
+import { explainFile, searchByDescription, searchSimilar } from "./search";
 import { Server } from "./server";
 import { SERVER_SETTINGS } from "./settings";
 import { explain, Setup } from "./setup";
@@ -35,6 +35,7 @@ export function activate(context: ExtensionContext): void {
     "results.clear": () => view.clear(),
     history: async () =>
       (await setup.ensureInstalled()) && Picker.show(services, { text: "", isCode: false }),
+    why: async () => (await setup.ensureInstalled()) && explainFile(server).catch(explain),
     showStatus: () => showStatus(server.condition),
     showSkipped: () => showSkipped(server.condition),
     showLog: () => log.show(),
@@ -55,6 +56,7 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidChangeConfiguration((change) => {
       if (SERVER_SETTINGS.some((name) => change.affectsConfiguration(name))) start();
     }),
+    workspace.onDidChangeTextDocument(({ document }) => server.noteEdit(document)),
     workspace.onDidGrantWorkspaceTrust(start),
     // A running server is told of new roots by the language client.
     workspace.onDidChangeWorkspaceFolders(() => {

@@ -25,7 +25,7 @@ export async function locate(
   const hits: Hit[] = [];
   for (const result of results) {
     const uri = Uri.parse(result.uri);
-    const { start } = result.selectionRange;
+    const { start } = result.focus;
     if (isNotebook(uri)) {
       const key = uri.toString();
       // A notebook deleted a moment ago must not cost the other results.

@@ -7,8 +7,10 @@ import {
   commands,
   ThemeIcon,
   type CancellationToken,
+  type LanguageModelChat,
   type QuickInputButton,
 } from "vscode";
+import { askForHints, findModel } from "./hints";
 import type { History } from "./history";
 import type { Hits } from "./hits";
 import { ResultList } from "./list";
@@ -16,7 +18,7 @@ import type { Place } from "./places";
 import { titleOf, type Question } from "./question";
 import { answerRows, earlierRow, messageRow, type Row } from "./rows";
 import type { Server } from "./server";
-import { count, messageOf } from "./text";
+import { count, cut, messageOf } from "./text";
 import type { ResultsView } from "./view";
 
 export interface Services {
@@ -36,6 +38,12 @@ const KEEP = {
   tooltip: "Keep the results in the side bar (Ctrl+Alt+G)",
 };
 const EARLIER = { iconPath: new ThemeIcon("history"), tooltip: "Earlier questions" };
+const THINK = {
+  iconPath: new ThemeIcon("sparkle"),
+  tooltip: "Think harder: send this question, and no code, to your language model for more words",
+};
+const LONGEST_SENT_QUESTION = 300;
+const LONGEST_REMARK = 50;
 
 export class Picker {
   static current?: Picker;
@@ -49,6 +57,9 @@ export class Picker {
   private complete = false;
   /** The text is the user's selection, or what is left of it. */
   private isCode: boolean;
+  private model?: LanguageModelChat;
+  /** The model's part in the present question, once the user has asked for it. */
+  private thought?: { request: CancellationTokenSource; remark: string; hints?: string[] };
 
   /** Resolves once the list is gone and the editor has settled. */
   static async show(services: Services, start: Start): Promise<void> {
@@ -75,6 +86,7 @@ export class Picker {
       results.setText(start.text);
       results.onDidType((replaced) => {
         this.isCode &&= !replaced;
+        this.forgetThought();
         this.refresh({ typed: true });
       });
     } else {
@@ -113,12 +125,14 @@ export class Picker {
     };
     const watching = server.onDidChange(catchUp);
     const retrying = setInterval(() => this.shown && catchUp(), RETRY_MS);
+    if ("text" in this.start) void this.lookForModel();
     this.decorate();
     const closed = this.results.show();
     this.refresh({ typed: false });
     await closed;
     watching.dispose();
     clearInterval(retrying);
+    this.forgetThought();
     this.request.cancel();
     if ("text" in this.start && !this.isCode) await history.add(this.results.text);
   }
@@ -126,12 +140,50 @@ export class Picker {
   private async press(button: QuickInputButton): Promise<void> {
     if (button === KEEP) await this.accept({ keep: true });
     if (button === EARLIER) this.results.setText("");
+    if (button === THINK) await this.thinkHarder();
+  }
+
+  private async lookForModel(): Promise<void> {
+    this.model = await findModel();
+    this.decorate();
+  }
+
+  /** Searches again with the model's hints. If it gives none, the rows stay as they are. */
+  private async thinkHarder(): Promise<void> {
+    const { model, list } = this;
+    if (!model || !this.maySendText()) return;
+    this.forgetThought();
+    const request = new CancellationTokenSource();
+    this.thought = { request, remark: `asking ${model.name}…` };
+    this.decorate();
+    list.ignoreFocusOut = true; // the first time, VS Code asks for the user's consent in a dialog
+    const outcome = await askForHints(model, this.results.text, request.token).then(
+      (hints) => ({ hints, remark: `also: ${hints.join(", ")}` }),
+      (error: unknown) => ({ remark: messageOf(error) }),
+    );
+    if (request.token.isCancellationRequested) return;
+    list.ignoreFocusOut = false;
+    this.thought = { request, ...outcome };
+    this.decorate();
+    if (this.thought.hints) this.refresh({ typed: false });
+  }
+
+  private forgetThought(): void {
+    this.thought?.request.cancel();
+    this.thought = undefined;
+    this.list.ignoreFocusOut = false;
+  }
+
+  /** A selection is code, and long text was pasted and is likely to hold some. */
+  private maySendText(): boolean {
+    const { text } = this.results;
+    return !this.isCode && text.trim() !== "" && text.length <= LONGEST_SENT_QUESTION;
   }
 
   private question(): Question | undefined {
     if ("similarTo" in this.start) return this.start;
     const query = this.results.text;
-    return query.trim() ? { query } : undefined;
+    return query.trim() ? { query, hints: this.thought?.hints } : undefined;
   }
 
   private refresh({ typed }: { typed: boolean }): void {
@@ -197,8 +249,10 @@ export class Picker {
       !this.complete && condition.state === "indexing"
         ? ` (partial results: ${count(condition.pending, "file")} left to index)`
         : "";
-    list.title = title + progress;
+    const thought = this.thought ? ` (${cut(this.thought.remark, LONGEST_REMARK)})` : "";
+    list.title = title + (progress || thought);
     const buttons = "text" in start ? [EARLIER, KEEP] : [KEEP];
+    if (this.model && this.maySendText()) buttons.unshift(THINK);
     // Setting them draws them anew, which would lose a click that has begun.
     if (!isDeepStrictEqual(buttons, list.buttons)) list.buttons = buttons;
   }

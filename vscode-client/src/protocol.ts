@@ -4,6 +4,7 @@ import {
   NotificationType,
   RequestType,
   type Range,
+  type TextDocumentIdentifier,
   type TextDocumentPositionParams,
 } from "vscode-languageclient/node";
 
@@ -11,6 +12,8 @@ export interface Result {
   uri: string;
   range: Range;
   selectionRange: Range;
+  focus: Range;
+  text: string;
   name: string;
   container: string | null;
   kind: string;
@@ -23,6 +26,13 @@ export interface Result {
 export interface Answer {
   results: Result[];
   complete: boolean;
+  weak: boolean;
+  notes: string[];
+}
+
+export interface Verdict {
+  searched: boolean;
+  reason: string;
 }
 
 export interface Remark {
@@ -50,11 +60,16 @@ interface Limited {
   limit: number;
 }
 
-export const queryRequest = new RequestType<Limited & { query: string }, Answer, void>(
-  "codeSearch/query",
-);
+export const queryRequest = new RequestType<
+  Limited & { query: string; hints?: string[] },
+  Answer,
+  void
+>("codeSearch/query");
 export const similarRequest = new RequestType<Limited & TextDocumentPositionParams, Answer, void>(
   "codeSearch/similar",
+);
+export const whyRequest = new RequestType<{ textDocument: TextDocumentIdentifier }, Verdict, void>(
+  "codeSearch/why",
 );
 export const rebuildRequest = new RequestType<object, null, void>("codeSearch/rebuild");
 export const statusRequest = new RequestType<object, Status, void>("codeSearch/status");

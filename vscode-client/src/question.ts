@@ -3,7 +3,7 @@
 import type { Place } from "./places";
 import { lineLabel } from "./text";
 
-export type Question = { query: string } | { similarTo: Place };
+export type Question = { query: string; hints?: string[] } | { similarTo: Place };
 
 export function titleOf(question: Question): string {
   return "query" in question ? question.query : `Code similar to ${lineLabel(question.similarTo)}`;

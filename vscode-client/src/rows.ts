@@ -1,5 +1,6 @@
 /** The rows of the result list. */
 
+import { isDeepStrictEqual } from "node:util";
 import { ThemeIcon, type QuickPickItem } from "vscode";
 import type { Hit, Hits } from "./hits";
 import type { Result } from "./protocol";
@@ -38,20 +39,38 @@ export function iconOf({ kind }: Result): string {
 export function answerRows(question: Question, answer: Hits, condition: Condition): Row[] {
   // A typed question has chosen the rows, so the list must not filter them by that text again.
   const alwaysShow = "query" in question;
-  const rows = answer.hits.map((hit) => ({ ...hitRow(hit), alwaysShow }));
-  return rows.length > 0 ? rows : [whyNone(question, answer, condition)];
+  const rows = answer.hits.map((hit) => ({ ...hitRow(hit, answer.weak), alwaysShow }));
+  const remarks = remarksOn(answer).map((remark) => messageRow("info", remark));
+  if (rows.length === 0 && remarks.length === 0) return [whyNone(question, answer, condition)];
+  return [...remarks, ...rows];
+}
+
+/** What the user should know about an answer as a whole. */
+export function remarksOn({ hits, notes, weak }: Hits): string[] {
+  return weak && hits.length > 0
+    ? [...notes, "Nothing matches well. These are the closest."]
+    : notes;
 }
 
 export function earlierRow(question: string): Row {
   return { label: `$(history) ${literal(question)}`, alwaysShow: true, earlier: question };
 }
 
+/** A row cannot wrap, so the end of a long message goes on its second line. */
 export function messageRow(icon: "info" | "warning", message: string, command?: string): Row {
-  const detail = command && "Press Enter to see what you can do.";
-  return { label: `$(${icon})`, description: literal(message), detail, alwaysShow: true, command };
+  const space = message.length > ROW_WIDTH ? message.lastIndexOf(" ", ROW_WIDTH) : -1;
+  const end = space > 0 ? space : message.length;
+  const advice = command ? " Press Enter to see what you can do." : "";
+  return {
+    label: `$(${icon})`,
+    description: literal(message.slice(0, end)),
+    detail: literal(message.slice(end) + advice).trim(),
+    alwaysShow: true,
+    command,
+  };
 }
 
-function hitRow(hit: Hit): Row {
+function hitRow(hit: Hit, weak: boolean): Row {
   const { result } = hit;
   const file = lineLabel(hit);
   const name = cut(
@@ -60,13 +79,21 @@ function hitRow(hit: Hit): Row {
   );
   const room = Math.max(SHORTEST_FOLDER, ROW_WIDTH - name.length - file.length);
   const folder = cut(fileAndFolder(hit.uri).folder, room);
+  const icon = `$(${iconOf(result)})`;
+  const place = literal(folder ? `${file} · ${folder}` : file);
   return {
-    label: `$(${iconOf(result)}) ${literal(name)}`,
-    description: literal(folder ? `${file} · ${folder}` : file),
-    detail: literal(result.summary || result.signature) || result.kind,
+    // A description is drawn in grey, which is how a weak answer's names should look.
+    label: weak ? icon : `${icon} ${literal(name)}`,
+    description: weak ? `${literal(name)}\u2003${place}` : place,
+    detail: literal(matchedLine(result)),
     buttons: [OPEN_BESIDE],
     hit,
   };
+}
+
+/** When the name or the doc answered, the doc says more than the line that repeats the name. */
+function matchedLine({ focus, selectionRange, summary, text }: Result): string {
+  return isDeepStrictEqual(focus, selectionRange) && summary ? summary : text;
 }
 
 function whyNone(question: Question, { complete }: Hits, condition: Condition): Row {

@@ -2,7 +2,14 @@
 
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { EventEmitter, workspace, type CancellationToken, type LogOutputChannel } from "vscode";
+import {
+  EventEmitter,
+  workspace,
+  type CancellationToken,
+  type LogOutputChannel,
+  type TextDocument,
+  type Uri,
+} from "vscode";
 import {
   LanguageClient,
   RevealOutputChannelOn,
@@ -21,6 +28,7 @@ import { messageOf } from "./text";
 export type Condition =
   protocol.Status | { state: "starting" | "idle" | "missing" | "stopped"; message: string };
 
+const EDIT_PAUSE_MS = 500;
 const STARTING: Condition = { state: "starting", message: "sencs is starting." };
 const STOPPED: Condition = {
   state: "stopped",
@@ -41,6 +49,7 @@ export class Server {
   readonly onDidChange = this.changed.event;
   private readonly buffers = new BufferSync();
   private client?: LanguageClient;
+  private editTimer?: NodeJS.Timeout;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -77,7 +86,28 @@ export class Server {
     }
     const buffers = await this.buffers.send(client, question.similarTo.uri);
     const params = { ...toServerPosition(question.similarTo), limit };
-    return locate(await client.sendRequest(protocol.similarRequest, params, token), buffers);
+    const answer = await client.sendRequest(protocol.similarRequest, params, token);
+    if (answer.results.length === 0) {
+      const { searched, reason } = await this.why(question.similarTo.uri);
+      if (!searched) answer.notes.push(`This file is not searched: ${reason}`);
+    }
+    return locate(answer, buffers);
+  }
+
+  /** Once typing pauses, lets the server index the edits, so that no question has to wait for it. */
+  noteEdit({ uri }: TextDocument): void {
+    if (uri.scheme === "output") return; // such as our own log
+    clearTimeout(this.editTimer);
+    this.editTimer = setTimeout(() => {
+      if (!this.client?.isRunning()) return;
+      this.buffers.send(this.client).catch((error: unknown) => this.log.warn(messageOf(error)));
+    }, EDIT_PAUSE_MS);
+  }
+
+  async why(uri: Uri): Promise<protocol.Verdict> {
+    const client = await this.running();
+    await this.buffers.send(client);
+    return client.sendRequest(protocol.whyRequest, { textDocument: { uri: uri.toString() } });
   }
 
   async rebuild(): Promise<void> {

@@ -58,6 +58,7 @@ export async function showStatus(condition: Condition): Promise<void> {
         "showSkipped",
         `${condition.skipped.length} skipped, ${condition.degraded.length} partly understood`,
       ),
+    running && action("$(question) Why is this file not searched?", "why"),
     running && action("$(database) Rebuild index", "rebuild"),
     action("$(debug-restart) Restart server", "restart"),
     action("$(output) Show log", "showLog"),

@@ -19,7 +19,7 @@ import type { Hit, Hits } from "./hits";
 import { goTo, loadedDocument } from "./places";
 import type { Result } from "./protocol";
 import { titleOf, type Question } from "./question";
-import { iconOf, nameOf } from "./rows";
+import { iconOf, nameOf, remarksOn } from "./rows";
 import type { Server } from "./server";
 import { count, cut, fileAndFolder, lineNumber } from "./text";
 
@@ -138,9 +138,9 @@ export class ResultsView implements TreeDataProvider<Node> {
     return typeof node === "string" ? fileItem(node) : entryItem(node, this.visited.has(node.id));
   }
 
-  private async setAnswer({ hits, complete }: Hits): Promise<void> {
+  private async setAnswer(answer: Hits): Promise<void> {
     const files = new Map<string, Entry[]>();
-    for (const hit of hits) {
+    for (const hit of answer.hits) {
       const { result } = hit;
       const file = files.get(result.uri) ?? [];
       const namesakes = file.filter((other) => nameOf(other.result) === nameOf(result));
@@ -148,7 +148,8 @@ export class ResultsView implements TreeDataProvider<Node> {
       files.set(result.uri, [...file, { id, result, bookmark: await Bookmark.at(hit) }]);
     }
     this.entries = [...files.values()].flat();
-    this.remarks = complete ? [] : ["The project was still being indexed: refresh to see more."];
+    this.remarks = [...remarksOn(answer)];
+    if (!answer.complete) this.remarks.push("Indexing had not finished: refresh to see more.");
     await this.render();
   }
 
@@ -173,7 +174,7 @@ export class ResultsView implements TreeDataProvider<Node> {
     const { question, entries, tree } = this;
     const size = `${count(entries.length, "result")} in ${count(this.getChildren().length, "file")}`;
     const title = question && cut(titleOf(question), LONGEST_LINE);
-    tree.message = title && [`${title} · ${size}`, ...this.remarks].join("\n");
+    tree.message = title && [title, size, ...this.remarks].join(" · ");
     this.changed.fire(undefined);
     await commands.executeCommand("setContext", "sencs.hasResults", question !== undefined);
   }

@@ -189,7 +189,10 @@ export class Editor {
     );
   }
 
-  /** The rows from top to bottom, which is not their order in the DOM. */
+  /**
+   * The rows from top to bottom, which is not their order in the DOM. The note on a weak answer is
+   * left out, so that tests do not depend on how sure the model is.
+   */
   async rowTexts(): Promise<string[]> {
     if (!(await this.input.isVisible())) return [];
     const rows = await this.rows.evaluateAll((rows: Element[]) =>
@@ -202,7 +205,8 @@ export class Editor {
     );
     return rows
       .sort((a, b) => a.index - b.index)
-      .map((row) => row.parts.join(" ").replace(/\s+/g, " ").trim());
+      .map((row) => row.parts.join(" ").replace(/\s+/g, " ").trim())
+      .filter((text) => !text.startsWith("Nothing matches well"));
   }
 
   async firstRow(expected: RegExp): Promise<void> {

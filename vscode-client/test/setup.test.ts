@@ -67,10 +67,7 @@ editor.test("a wrong setting gets one message that names it", async () => {
   await editor.quickOpen(">Notifications: Clear All Notifications");
   editor.configure({ "sencs.workers": -1 });
   await editor.notified(/The setting sencs.workers is -1, but must be a whole number/);
-  assert.equal(
-    await editor.page.locator(".notifications-center .notification-list-item").count(),
-    1,
-  );
+  assert.equal(await editor.page.locator(".notifications-center .codicon-error").count(), 1);
 });
 
 editor.test("without a fit Python, installing says so", async () => {

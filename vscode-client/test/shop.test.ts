@@ -3,3 +3,4 @@
 import "./shop/search";
 import "./shop/preview";
 import "./shop/view";
+import "./shop/hints";

@@ -66,10 +66,66 @@ editor.test("an unsaved function is found, and is gone once the edit is dropped"
   await editor.search("wrap a parcel as a gift", /^(?!gift_wrap_parcel).+/);
 });
 
-editor.test("filters narrow a search, and an empty list says why", async () => {
-  await editor.search("price lang:typescript", /^localAmount/);
+editor.test("filters narrow a search, and the server's notes are shown", async () => {
+  await editor.search("show a price in a currency lang:typescript", /^localAmount/);
   assert.ok((await editor.rowTexts()).every((row) => row.includes("forms.ts")));
-  await editor.search("price path:nowhere/", /^No results/);
+  await editor.search("price path:nowhere/", /nowhere/);
+  await editor.search("price lang:pyhton", /pyhton.*python/i);
+});
+
+editor.test(
+  "a row shows the line that matched, the preview marks it, and Enter goes there",
+  async () => {
+    await editor.search(
+      '"Authorization"',
+      /^Client.authorise network.py:16 · shop request.add_header\("Auth/,
+    );
+    await eventually(async () => {
+      const line = await editor.line(/"Authorization"/).boundingBox({ timeout: 1000 });
+      const marks = await editor.page
+        .locator('.view-overlays [class*="TextEditorDecorationType"]')
+        .all();
+      const tops = await Promise.all(marks.map(async (mark) => (await mark.boundingBox())?.y));
+      // Each line of the definition has one mark, and the line that matched has two.
+      assert.equal(tops.filter((top) => top === line?.y).length, 2);
+    });
+    await editor.leave("Enter");
+    await editor.tabs("*network.py");
+    await editor.cursor(/Ln 16,/);
+  },
+);
+
+editor.test("a weak answer says so, and Enter still takes its best result", async () => {
+  await editor.search("request the orbital velocity of jupiter's volcanic moons", /:\d/);
+  await editor.row(/Nothing matches well/).waitFor();
+  await eventually(async () => assert.match(await editor.highlighted.innerText(), /:\d/));
+  await editor.screenshot("weak");
+  await editor.leave("Enter");
+  await editor.page.locator(".monaco-editor.focused").waitFor();
+});
+
+editor.test("code in an Untitled tab is searched", async () => {
+  await editor.quickOpen(">File: New Untitled Text File");
+  await editor.page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
+  await editor.quickOpen(">Change Language Mode");
+  await editor.page.getByPlaceholder("Select Language Mode").fill("Python");
+  await editor.firstRow(/^Python/);
+  await editor.leave("Enter");
+  await editor.page.keyboard.insertText("x = 1\ndef juggle_pineapples(crate): return crate\n");
+  await editor.search("juggle pineapples", /^juggle_pineapples Untitled-1:2/);
+  await editor.leave("Enter");
+  await editor.cursor(/Ln 2, Col 5/);
+  await eventually(async () => assert.equal(await editor.page.locator(".tab").count(), 1));
+});
+
+editor.test("the reason why a file is not searched is given, by Find similar too", async () => {
+  await editor.open("sketch.py");
+  await editor.quickOpen(">sencs: Find similar code");
+  await editor.firstRow(/^This file is not searched: .*sencsignore/);
+  await editor.leave("Escape");
+  await editor.quickOpen(">sencs: Why is this file not searched?");
+  await editor.notification(/drafts\/sketch.py is not searched: .*sencsignore/).waitFor();
+  await editor.quickOpen(">Notifications: Clear All Notifications");
 });
 
 editor.test("code that looks like an icon stays text", async () => {

@@ -28,7 +28,7 @@ async function keepPenguins(folder: string): Promise<void> {
   editor.write(`project/${folder}/care.py`, source("wash", "weigh"));
   editor.write(`project/${folder}/show.py`, source("parade"));
   await eventually(async () => {
-    await editor.searchUntil(`penguin kind:function path:${folder}/`, /_penguin/);
+    await editor.searchUntil(`"penguin" kind:function path:${folder}/`, /_penguin/);
     assert.equal(await editor.row(/_penguin/).count(), 3);
   });
   await press("Control+Alt+g");
