@@ -1,6 +1,6 @@
 /** The server's results, placed where the editor can show them. */
 
-import { Position, Range, Uri } from "vscode";
+import { Position, Uri } from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { isNotebook, type UnsavedText } from "./buffers";
 import { toCellPosition } from "./ipynb";
@@ -9,8 +9,6 @@ import type { Answer, Result } from "./protocol";
 
 export interface Hit extends Place {
   result: Result;
-  /** The definition, or in a notebook only the line of `position`. */
-  range: Range;
 }
 
 export interface Hits extends Omit<Answer, "results"> {
@@ -33,11 +31,9 @@ export async function locate(
         buffers.get(key)?.text ?? notebooks.get(key) ?? (await readFile(uri).catch(() => ""));
       notebooks.set(key, text);
       const { cell, ...inCell } = toCellPosition(text, start);
-      const position = toPosition(inCell);
-      hits.push({ result, uri, cell, position, range: new Range(position, position) });
+      hits.push({ result, uri, cell, position: toPosition(inCell) });
     } else {
-      const range = new Range(toPosition(result.range.start), toPosition(result.range.end));
-      hits.push({ result, uri, position: toPosition(start), range });
+      hits.push({ result, uri, position: toPosition(start) });
     }
   }
   return { hits, ...answer };

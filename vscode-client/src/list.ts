@@ -5,7 +5,7 @@
  * key can land anywhere else. What was typed meanwhile is then passed on to the editor.
  */
 
-import { EventEmitter, TextEditorCursorStyle, ViewColumn, window } from "vscode";
+import { commands, EventEmitter, TextEditorCursorStyle, ViewColumn, window } from "vscode";
 import { isReplaced, typedText } from "./keys";
 import { goTo, loadedDocument, placeOf, type Place } from "./places";
 import { Preview } from "./preview";
@@ -97,7 +97,12 @@ export class ResultList {
   private async followClick(): Promise<undefined> {
     await this.preview.stop();
     const { clicked, column } = this.preview;
-    if (clicked) await goTo(clicked, { viewColumn: column, preview: false });
+    if (clicked) {
+      await goTo(clicked, { viewColumn: column, preview: false });
+    } else if (this.preview.isInFront() && (await focusFellToPreview())) {
+      await this.preview.close();
+      await commands.executeCommand("workbench.action.focusActiveEditorGroup");
+    }
   }
 
   /** Only the first way out counts. `move` returns the place where the cursor is then. */
@@ -111,6 +116,15 @@ export class ResultList {
       await this.preview.close();
     })());
   }
+}
+
+/**
+ * Whether the list closed with no other part of the window taking the focus, which is then lost
+ * with the preview. VS Code does not tell. It is so when the user leaves the window, and likely in
+ * older versions, where Escape closes a list before any key binding sees it.
+ */
+async function focusFellToPreview(): Promise<boolean> {
+  return !window.state.focused || !(await commands.getCommands()).includes("quickInput.hide");
 }
 
 function cursorPlace(): Place | undefined {

@@ -245,10 +245,9 @@ export class Picker {
     const { list, start } = this;
     const { condition } = this.services.server;
     const title = "text" in start ? "Search code by description" : titleOf(start);
-    const progress =
-      !this.complete && condition.state === "indexing"
-        ? ` (partial results: ${count(condition.pending, "file")} left to index)`
-        : "";
+    const pending = condition.state === "indexing" ? condition.pending : 0;
+    const left = pending > 0 ? `: ${count(pending, "file")} left to index` : "";
+    const progress = this.shown && !this.complete ? ` (partial results${left})` : "";
     const thought = this.thought ? ` (${cut(this.thought.remark, LONGEST_REMARK)})` : "";
     list.title = title + (progress || thought);
     const buttons = "text" in start ? [EARLIER, KEEP] : [KEEP];

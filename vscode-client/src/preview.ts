@@ -28,15 +28,11 @@ import { loadedDocument, openAsText, sameUri, textAt, type Place } from "./place
 
 const SCHEME = "sencs-preview";
 /** The list hangs over the top of the editor. For a result in these lines, the copy starts lower. */
-const COVERED_LINES = 20;
+const COVERED_LINES = 30;
 const PADDING_LINES = 60;
-/** The middle of the editor is barely below the list, so a result is shown this much lower. */
-const LINES_BELOW_MIDDLE = 3;
+/** The middle of the editor can be under the list, so a result is shown a quarter of it lower. */
+const FEWEST_LINES_BELOW_MIDDLE = 5;
 
-const DEFINITION = window.createTextEditorDecorationType({
-  isWholeLine: true,
-  backgroundColor: new ThemeColor("editor.rangeHighlightBackground"),
-});
 const FOCUS = window.createTextEditorDecorationType({
   isWholeLine: true,
   backgroundColor: new ThemeColor("editor.findMatchHighlightBackground"),
@@ -96,11 +92,15 @@ export class Preview {
     await this.queue;
   }
 
+  isInFront(): boolean {
+    return this.tabs().some((tab) => tab.isActive && copyIn(tab));
+  }
+
   /** Closes the copy. If it was in front, the tab that it covered comes back. */
   async close(): Promise<void> {
     await this.stop();
     for (const subscription of this.subscriptions.splice(0)) subscription.dispose();
-    const inFront = this.tabs().some((tab) => tab.isActive && copyIn(tab));
+    const inFront = this.isInFront();
     await closeCopies();
     const inActiveGroup = window.tabGroups.activeTabGroup.viewColumn === this.column;
     if (inFront && inActiveGroup && this.tabs()[this.usersTab]?.isActive === false) {
@@ -114,7 +114,7 @@ export class Preview {
       viewColumn: this.column,
       preserveFocus: true,
       preview: this.previewTabIsFree,
-      selection: lines(hit.position.line + copy.padding),
+      selection: lineStart(hit.position.line + copy.padding),
     });
     const editor = window.visibleTextEditors.find(({ document }) =>
       sameUri(document.uri, copy.uri),
@@ -146,11 +146,12 @@ export class Preview {
 
 function mark(editor: TextEditor, hit: Hit, padding: number): void {
   const line = hit.position.line + padding;
-  const { start, end } = hit.range;
-  editor.setDecorations(DEFINITION, [lines(start.line + padding, end.line + padding)]);
-  editor.setDecorations(FOCUS, [lines(line)]);
+  editor.setDecorations(FOCUS, [lineStart(line)]);
   if (padding > 0) renumberLines(editor, padding);
-  editor.revealRange(lines(Math.max(0, line - LINES_BELOW_MIDDLE)), TextEditorRevealType.InCenter);
+  const [visible = lineStart(0)] = editor.visibleRanges;
+  const quarter = Math.floor((visible.end.line - visible.start.line) / 4);
+  const middle = Math.max(0, line - Math.max(quarter, FEWEST_LINES_BELOW_MIDDLE));
+  editor.revealRange(lineStart(middle), TextEditorRevealType.InCenter);
 
   // The name of a cell or of an Untitled tab does not tell its language.
   const cellLanguage = hit.cell === undefined ? undefined : hit.result.language;
@@ -161,8 +162,8 @@ function mark(editor: TextEditor, hit: Hit, padding: number): void {
   }
 }
 
-function lines(first: number, last = first): Range {
-  return new Range(first, 0, last, 0);
+function lineStart(line: number): Range {
+  return new Range(line, 0, line, 0);
 }
 
 async function closeCopies(except?: Copy): Promise<void> {

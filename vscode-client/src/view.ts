@@ -197,7 +197,7 @@ function entryItem({ id, result, bookmark }: Entry, visited: boolean): TreeItem 
   const { text, lost } = bookmark.anchor;
   const line = `${lineNumber(bookmark)}: ${lost ? "(changed or deleted)" : cut(text, LONGEST_LINE)}`;
   const name = nameOf(result);
-  const item = new TreeItem(name);
+  const item = new TreeItem(result.name);
   item.id = id;
   item.description = line;
   item.tooltip = `${name}\n${line}`;

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import fs from "node:fs";
 import { eventually } from "../editor";
 import { editor, onDisk, press, type } from "./window";
 
@@ -152,6 +153,16 @@ editor.test("a result at the top of its file is not covered by the list", async 
   await editor.leave("Escape");
   await eventually(async () => assert.deepEqual(await lineNumbers(), [1]));
 });
+
+editor.test(
+  "a result in a file of another encoding is previewed as the editor would show it",
+  async () => {
+    const source = "\ufeff\r\ndef stir_crème_brûlée(ramekin):\r\n    return ramekin\r\n";
+    fs.writeFileSync(`${editor.project}/shop/dessert.py`, source, "utf16le");
+    await editor.searchUntil('"ramekin"', /^stir_crème_brûlée/);
+    await editor.line(/def stir_crème_brûlée\(ramekin\):$/).waitFor();
+  },
+);
 
 editor.test("a click in the preview goes to that place in the file", async () => {
   await editor.search("delay a call until typing has paused", /^debounce/);

@@ -86,8 +86,7 @@ editor.test(
         .locator('.view-overlays [class*="TextEditorDecorationType"]')
         .all();
       const tops = await Promise.all(marks.map(async (mark) => (await mark.boundingBox())?.y));
-      // Each line of the definition has one mark, and the line that matched has two.
-      assert.equal(tops.filter((top) => top === line?.y).length, 2);
+      assert.deepEqual(tops, [line?.y]);
     });
     await editor.leave("Enter");
     await editor.tabs("*network.py");

@@ -109,6 +109,22 @@ editor.test("kept results follow their lines, and refresh keeps the marks", asyn
   await clear();
 });
 
+editor.test("kept results follow a renamed file", async () => {
+  await keepPenguins("east");
+  await editor.quickOpen(">File: Reveal Active File in Explorer View");
+  await editor.page
+    .locator(".explorer-folders-view .monaco-list:focus .selected", { hasText: ".py" })
+    .waitFor();
+  await press("F2");
+  await editor.page.locator(".explorer-item input").fill("renamed.py");
+  await press("Enter");
+  await editor.tabs("*renamed.py");
+  await editor.page.locator(".activitybar").getByLabel("sencs").first().click();
+  await item("renamed.py").waitFor();
+  assert.equal((await results()).length, 3);
+  await clear();
+});
+
 editor.test("a kept result follows its cell", async () => {
   await editor.search("average revenue of each month", /^monthly_revenue/);
   await press("Control+Alt+g");
