@@ -2,6 +2,10 @@
 
 import logging
 import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -12,21 +16,41 @@ from sencs.encoder.bundle import Bundle, BundleError
 
 _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 _CUDA_FAILED = "onnxruntime offers CUDA but cannot use it, so the model runs on the CPU"
+_NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 
+_importing = threading.Lock()
 log = logging.getLogger(__name__)
 
 
 def import_onnxruntime() -> Any:
     """The one way to import it: late, because that is slow, and with its telemetry off."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
     try:
-        import onnxruntime
+        with _telemetry_off():
+            import onnxruntime
     except ImportError as error:
         raise BundleError(
             f"onnxruntime does not load ({error}). It needs glibc on Linux, the Visual C++"
             " runtime on Windows, and Python 3.13 or older on an Intel Mac"
         ) from error
     return onnxruntime
+
+
+@contextmanager
+def _telemetry_off() -> Iterator[None]:
+    """onnxruntime reads the variable only as it is imported, so the host's value is put back."""
+    with _importing:
+        if "onnxruntime" in sys.modules:
+            yield
+            return
+        before = os.environ.get(_NO_TELEMETRY)
+        os.environ[_NO_TELEMETRY] = "1"
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ[_NO_TELEMETRY]
+            else:
+                os.environ[_NO_TELEMETRY] = before
 
 
 class Session:

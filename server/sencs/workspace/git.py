@@ -2,7 +2,9 @@
 
 import os
 import re
+import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,9 +24,6 @@ _SETTINGS = {
 # A hook exports these. They would point git at another repository, or change what a path means.
 _NOT_INHERITED = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)")
 _TIMEOUT_SECONDS = 60
-
-# Without this, Windows looks for git.exe in the current folder first.
-os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
 
 
 class GitError(Exception):
@@ -103,6 +102,15 @@ def _top(folder: Path) -> Path:
     return repositories.find_top(folder) or folder
 
 
+def _program() -> Path:
+    """Given only a name, Windows would look first in the current folder: the user's project."""
+    name = "git.exe" if sys.platform == "win32" else "git"
+    for folder in map(Path, os.get_exec_path()):
+        if folder.is_absolute() and shutil.which(str(folder / name)):
+            return folder / name
+    raise GitError("git cannot be run: it is not on the PATH")
+
+
 def _run(
     folder: Path, *arguments: str, stdin: str = "", success: Sequence[int] = (0,)
 ) -> tuple[str, str]:
@@ -110,7 +118,7 @@ def _run(
     inherited = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.fullmatch(k)}
     try:
         done = subprocess.run(
-            ["git", "-C", folder, "-c", "core.fsmonitor=", *arguments],
+            [_program(), "-C", folder, "-c", "core.fsmonitor=", *arguments],
             env=inherited | _SETTINGS,
             input=os.fsencode(stdin),
             capture_output=True,
