@@ -1,6 +1,6 @@
 """Text in, units and dependence graphs out. No I/O on the user's files, and no state."""
 
-from sencs.analysis.files import analyse, analyse_as_text, authored, graph_at, reading_of
+from sencs.analysis.files import analyse, analyse_as_text, authored, graph_at, graphs_at, reading_of
 from sencs.analysis.graph import Edge, Graph, Node
 from sencs.analysis.language import Language
 from sencs.analysis.memo import Memo
@@ -26,6 +26,7 @@ __all__ = [
     "authored",
     "detect",
     "graph_at",
+    "graphs_at",
     "named",
     "path_role",
     "reading_of",

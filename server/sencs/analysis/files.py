@@ -1,6 +1,7 @@
 """Reads a whole file in the way that its language and its role ask for."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from sencs.analysis import blocks, documents, keys, masks, notebook
 from sencs.analysis.entries import entries
@@ -87,14 +88,25 @@ def authored(text: str, language: Language) -> str:
 
 def graph_at(text: str, name: str, language: Language, line: int) -> Graph | None:
     """The graph of the innermost function that holds a line (from 0), if there is one."""
+    return graphs_at(text, language, [line])[0]
+
+
+def graphs_at(text: str, language: Language, lines: Iterable[int]) -> list[Graph | None]:
+    """As `graph_at` for several lines, with one parse."""
     language, _ = reading_of(text, language)
-    if not language.parsed:
-        return None
-    if language.notebook:
-        pieces = [(cell.text, cell.locate) for cell in notebook.code_cells(text)]
-        found = (_graph_at(code, language, line, locate) for code, locate in pieces)
-        return next(filter(None, found), None)
-    return _graph_at(text, language, line, lambda span: span)
+    functions: list[tuple[Span, Callable[[], Graph]]] = []
+    if language.parsed and language.notebook:
+        for cell in notebook.code_cells(text):
+            for span, build in graphs(encode(cell.text), language):
+                functions.append((cell.locate(span), partial(_in_notebook, build, cell.locate)))
+    elif language.parsed:
+        functions = graphs(encode(text), language)
+
+    def innermost(line: int) -> Graph | None:
+        around = [build for span, build in functions if span.line <= line <= span.end_line]
+        return around[-1]() if around else None
+
+    return list(map(innermost, lines))
 
 
 def _no_sequence(_function: object, _source: Source) -> bytes:
@@ -139,12 +151,15 @@ def _unparsed(data: bytes, stem: str, language: Language, role: Role) -> Iterabl
     return map(blocks.with_signature, cut(source, whole, stem))
 
 
-def _graph_at(
-    code: str, language: Language, line: int, locate: Callable[[Span], Span]
-) -> Graph | None:
-    for span, build in reversed(graphs(encode(code), language)):
-        if locate(span).line <= line <= locate(span).end_line:
-            graph = build()
-            nodes = [n._replace(line=locate(Span(n.line, 0, n.line, 0)).line) for n in graph.nodes]
-            return graph._replace(nodes=nodes)
-    return None
+def _in_notebook(build: Callable[[], Graph], locate: Callable[[Span], Span]) -> Graph:
+    """A cell's graph, with the line numbers of the notebook's file."""
+
+    def moved(line: int) -> int:
+        return locate(Span(line, 0, line, 0)).line
+
+    graph = build()
+    nodes = [
+        node._replace(line=moved(node.line), lines=tuple(map(moved, node.lines)))
+        for node in graph.nodes
+    ]
+    return graph._replace(nodes=nodes)

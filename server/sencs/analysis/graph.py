@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sencs.analysis.dependence import Uses, control_dependents, data_dependents
 from sencs.analysis.flow import MAX_STATEMENTS, Flow, Statement, flow
-from sencs.analysis.outline import Definition
+from sencs.analysis.outline import JUMPS, Definition
 from sencs.analysis.source import Source
 from sencs.analysis.unit import CONTROL_EDGE, DATA_EDGE
 
@@ -18,6 +18,8 @@ class Node(NamedTuple):
     id: int
     line: int  # from 0
     text: str
+    lines: tuple[int, ...]  # all that hold some of its code
+    is_jump: bool  # such as `return` or `break`
 
 
 class Edge(NamedTuple):
@@ -47,7 +49,9 @@ def graph(name: str, function: Definition, source: Source) -> Graph:
     for node, statement in enumerate(paths.statements):
         start, end = statement[0][0]
         line = source.line(end - len(source.code[start:end].lstrip()))
-        nodes.append(Node(node, line, _text(statement, source).decode()))
+        lines = _lines(statement, source) or (line,)
+        text, is_jump = _text(statement, source).decode(), statement[1].kind in JUMPS
+        nodes.append(Node(node, line, text, lines, is_jump))
         edges += [Edge(node, target, "control", None) for target in control[node]]
         edges += [Edge(node, target, "data", variable.decode()) for target, variable in data[node]]
     return Graph(name, nodes, edges, _serialise(paths, control, data, source, len(edges) + 1))
@@ -85,6 +89,14 @@ def _serialise(
         elif marker:
             limit += 1  # a bare marker is only half of what the limit counts on
     return b" ".join(pieces)
+
+
+def _lines(statement: Statement, source: Source) -> tuple[int, ...]:
+    numbers: set[int] = set()
+    for start, end in statement[0]:
+        pieces = enumerate(source.code[start:end].split(b"\n"), source.line(start))
+        numbers.update(number for number, piece in pieces if piece.strip(b" \t{};"))
+    return tuple(sorted(numbers))
 
 
 def _text(statement: Statement, source: Source) -> bytes:

@@ -14,6 +14,7 @@ from sencs.indexing.worker_handle import WorkerHandle
 _MOST_WORKERS = 8
 _LINGER_SECONDS = 3
 _BUFFER_LINGER_SECONDS = 600  # that worker holds the trees of the files being typed in
+_GRAPH_LINGER_SECONDS = 120
 
 
 class Pool:
@@ -40,6 +41,11 @@ class Pool:
     def for_buffers(cls, bundle: Bundle) -> "Pool":
         """One worker at normal priority, since a search may be waiting for it."""
         return cls([WorkerHandle(bundle, interactive=True)], _BUFFER_LINGER_SECONDS)
+
+    @classmethod
+    def for_graphs(cls) -> "Pool":
+        """One worker at normal priority, which needs no model."""
+        return cls([WorkerHandle(None, interactive=True)], _GRAPH_LINGER_SECONDS)
 
     @contextmanager
     def borrow(self) -> Iterator[WorkerHandle]:

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from sencs.analysis import (
+    Graph,
     Language,
     Memo,
     ParseTimeout,
@@ -26,6 +27,7 @@ from sencs.analysis import (
     Unit,
     analyse,
     analyse_as_text,
+    graphs_at,
 )
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.packed import PackedFile, SourceFile, pack_file
@@ -71,7 +73,15 @@ class HnswJob(NamedTuple):
     threads: int
 
 
-Request = list[Job] | HnswJob
+class GraphJob(NamedTuple):
+    """Asks for the graph of the function around each of some lines of a file."""
+
+    text: str
+    language: Language
+    lines: Sequence[int]
+
+
+Request = list[Job] | HnswJob | GraphJob
 
 
 class Channel(NamedTuple):
@@ -129,6 +139,18 @@ def _analyse(job: Job, incremental: bool) -> tuple[list[Unit], Failure | None]:
         return [], Failure(f"it cannot be parsed as {name} ({error!r})")
 
 
+def _graphs(job: GraphJob) -> list[Graph | None] | Failure:
+    try:
+        with _exit_after(_seconds_for(job.text)):
+            return graphs_at(*job)
+    except ParseTimeout:
+        return Failure(f"parsing it as {job.language.name} took too long")
+
+
+def _seconds_for(text: str) -> float:
+    return _SECONDS + _SECONDS_A_CHARACTER * len(text)
+
+
 @lru_cache(100)
 def _memo_of(name: str) -> Memo:
     return {}
@@ -146,9 +168,11 @@ def _answer(request: Request, setup: Setup, lexicon: Lexicon, channel: Channel) 
 
             hnsw.build(*request, on_progress=lambda: channel.send(ALIVE))  # ends if orphaned
             return None
+        if isinstance(request, GraphJob):
+            return _graphs(request)
         parsed = []
         for job in request:
-            with _exit_after(_SECONDS + _SECONDS_A_CHARACTER * len(job.text)):
+            with _exit_after(_seconds_for(job.text)):
                 parsed.append(parse(job, lexicon, incremental=setup.interactive))
         return parsed
     except Exception as error:

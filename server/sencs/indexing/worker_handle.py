@@ -31,10 +31,11 @@ class Interrupted(Exception):
 class WorkerHandle:
     """Starts a process whenever it is asked for something and has none.
 
-    It serves one thread at a time, but any other may `interrupt` or `close` it.
+    It serves one thread at a time, but any other may `interrupt`, `kill` or `close` it.
     """
 
-    def __init__(self, bundle: Bundle, *, interactive: bool = False) -> None:
+    def __init__(self, bundle: Bundle | None, *, interactive: bool = False) -> None:
+        """With no bundle it has no vocabulary, and can only build graphs."""
         self._bundle = bundle
         self._interactive = interactive
         self._process: subprocess.Popen[bytes] | None = None
@@ -96,6 +97,12 @@ class WorkerHandle:
                 self._interrupted = True
                 self._process.kill()
 
+    def kill(self) -> None:
+        """Makes a request that is under way raise `Died`."""
+        with self._lock:
+            if self._process:
+                self._process.kill()
+
     def close(self) -> None:
         """Ends any request, and refuses more. Its thread is left to clean up."""
         with self._lock:
@@ -117,7 +124,7 @@ class WorkerHandle:
             return Parsed(None, failure)
 
     def _set_up(self) -> None:
-        setup = Setup(self._bundle.vocabulary, self._interactive)
+        setup = Setup(self._bundle.vocabulary if self._bundle else "", self._interactive)
         for _ in range(_START_ATTEMPTS):
             self.launch()
             with suppress(Died):
