@@ -11,17 +11,29 @@ from pathlib import Path
 from typing import NamedTuple, Self
 from weakref import WeakSet
 
+from sencs.analysis import Graph
 from sencs.encoder import BundleError, Encoder
 from sencs.errors import EngineError, describe
 from sencs.index import cache
 from sencs.indexing.buffers import Buffers
 from sencs.indexing.documents import Buffer, Document, Untitled
+from sencs.indexing.graphs import GraphBuilder
 from sencs.indexing.pipeline import Pipeline
 from sencs.indexing.pool import Pool
 from sencs.indexing.root import Root
 from sencs.indexing.why import why
-from sencs.results import MAX_LIMIT, NO_FILTERS, Answer, Filters, Remark, Status, Verdict
-from sencs.search import pipeline, similar
+from sencs.results import (
+    MAX_LIMIT,
+    NO_FILTERS,
+    Answer,
+    Duplicates,
+    Filters,
+    Remark,
+    Result,
+    Status,
+    Verdict,
+)
+from sencs.search import excerpts, pipeline, similar
 from sencs.search.scope import Scope
 from sencs.search.score import Ranker
 from sencs.workspace import roots as project_roots
@@ -68,6 +80,7 @@ class Engine:
         self._changed = threading.Condition()
         self._reported: Status | None = None
         self._parts: _Parts | None = None
+        self._graph_builder = GraphBuilder()
         self._error: str | None = None
         self._loading = True
         self._closed = False
@@ -162,6 +175,18 @@ class Engine:
         with self.searching(limit) as (_, scope):
             return similar.find_similar(scope, place, limit, filters)
 
+    def duplicates(
+        self, threshold: float, filters: Filters = NO_FILTERS, *, tests: bool = False
+    ) -> Duplicates:
+        from sencs.search.duplicates import find_duplicates  # a search should not wait for it
+
+        with self.searching() as (_, scope):
+            return find_duplicates(scope, threshold, filters, tests)
+
+    def graphs(self, results: Sequence[Result]) -> list[Graph | None]:
+        """Of the function around each result's focus, if a worker can build it in time."""
+        return excerpts.graphs_of(results, self._graph_builder)
+
     def why(self, document: Document) -> Verdict:
         if self._parts is None or self._error:
             return Verdict(False, self._error or "")
@@ -193,6 +218,7 @@ class Engine:
             self._changed.notify_all()
         for root in self._roots:
             root.stop()
+        self._graph_builder.close()
         if self._parts:
             self._parts.buffers.close()
             self._parts.pool.close()

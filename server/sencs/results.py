@@ -11,6 +11,8 @@ from sencs.analysis.unit import Span
 MAX_QUERY_LENGTH = 100_000
 MAX_HINTS_LENGTH = 10_000  # characters in all
 MAX_LIMIT = 1_000
+DEFAULT_THRESHOLD = 0.85  # of likeness, for duplicates
+LEAST_THRESHOLD = 0.7  # below it, hashing would miss many pairs
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,27 @@ class Answer:
     results: list[Result]
     complete: bool
     weak: bool = False  # nothing seems to answer the query
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Group:
+    """Near-copies. Each result's score is its likeness to the first: 1 for the same tokens."""
+
+    score: float  # the lowest of those
+    results: list[Result]
+
+    @property
+    def repeated_lines(self) -> int:
+        """The lines of all but the longest."""
+        sizes = [len(result.line_range) for result in self.results]
+        return sum(sizes) - max(sizes)
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    groups: list[Group]
+    complete: bool
     notes: tuple[str, ...] = ()
 
 

@@ -9,10 +9,22 @@ from functools import partial
 
 import pytest
 
+from tests.cli.samples import LONG, LONG_QUERY
 from tests.lsp.client import PATIENCE, SENCS, daemon, write
 from tests.lsp.project import ODD_FOLDER, UNSAVED, WIDE
 
-COMMANDS = ["search", "similar", "index", "status", "graph", "clean", "serve", "mcp"]
+COMMANDS = [
+    "search",
+    "similar",
+    "duplicates",
+    "index",
+    "status",
+    "why",
+    "graph",
+    "clean",
+    "serve",
+    "mcp",
+]
 HOSTILE = {"e\x1b[2Jvil.py": 'def wipe_screen(code="\x1b]0;owned\x07\x9b2J\u202e"):\n    pass\n'}
 
 
@@ -56,7 +68,9 @@ def test_nothing_found(sencs):
         "",
         "sencs: kind:spell is not a known kind\n",
     )
-    assert sencs("search", " ", "--json")[:2] == (1, '{"results": [], "complete": true}\n')
+    status, out, _ = sencs("search", " ", "--json")
+    assert status == 1
+    assert json.loads(out) == {"results": [], "complete": True, "weak": False, "notes": []}
 
 
 def test_a_subfolder_keeps_the_rules_of_its_project(sencs, root, monkeypatch):
@@ -108,6 +122,8 @@ def test_index_status_and_clean(sencs, root, tmp_path):
         (["similar", "shop/dates.py"], "line"),
         (["similar", "shop/dates.py:0"], "line"),
         (["similar", "shop/dates.py:99"], "no line 99"),
+        (["duplicates", "--threshold", "nan"], "0.7 to 1"),
+        (["mcp", ".", "nowhere"], "nowhere"),
         (["graph", "shop:1"], "shop"),
         (["graph", ".git/HEAD:1"], "language"),
     ],
@@ -130,6 +146,21 @@ def test_a_terminal_gets_a_highlighted_snippet(on_terminal, monkeypatch):
     ]
 
 
+def test_a_terminal_gets_a_slice_with_the_words_marked(on_terminal, root):
+    write(root, {"ship.py": LONG})
+    coloured = on_terminal("search", LONG_QUERY, "--lines", "4")
+    assert re.findall(r"\x1b\[04m\x1b\[31m(\w+)", coloured) == LONG_QUERY.strip('"').split()
+    assert re.sub(r"\x1b\[[\d;]*m", "", coloured).splitlines() == [
+        "ship.py:67  ship_order  function",
+        "    1  def ship_order(order, courier):",
+        "    2      weight = order.weigh()",
+        "  ...",
+        "   35      if courier.is_open:",
+        "  ...",
+        '   67          courier.book("overweight parcel surcharge", weight)',
+    ]
+
+
 def test_escape_sequences_are_shown_as_text(sencs, on_terminal, root):
     write(root, HOSTILE)
     place = f"{next(iter(HOSTILE))}:1"
@@ -137,6 +168,7 @@ def test_escape_sequences_are_shown_as_text(sencs, on_terminal, root):
         sencs("search", "wipe screen")[1],
         sencs("search", "wipe screen", "--json")[1],
         *(sencs("graph", place, "--format", it)[1] for it in ("text", "json", "mermaid")),
+        sencs("graph", "--slice", place)[1],
         re.sub(r"\x1b\[[\d;]*m|\r", "", on_terminal("search", "wipe screen")),
     ):
         assert "owned" in out

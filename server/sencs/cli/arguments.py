@@ -9,14 +9,16 @@ from argparse import (
     RawDescriptionHelpFormatter,
 )
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from sencs import __version__
 from sencs.cli.terminal import warn
-from sencs.results import MAX_LIMIT, MAX_QUERY_LENGTH
+from sencs.results import DEFAULT_THRESHOLD, LEAST_THRESHOLD, MAX_LIMIT, MAX_QUERY_LENGTH
 
 FOUND, NOTHING_FOUND, FAILED = 0, 1, 2
+EXCERPT_LINES = 8
 
 
 class _Parser(ArgumentParser):
@@ -53,6 +55,11 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     similar = command(
         "similar", "find code like the definition at a line", "sencs similar src/dates.py:42"
     )
+    duplicates = command(
+        "duplicates",
+        "list groups of functions that are near-copies",
+        "sencs duplicates src -k 20",
+    )
     index = command("index", "bring the index up to date", "sencs index ~/code/shop")
     status = command(
         "status", "say what is indexed, what was skipped and why", "sencs status --json"
@@ -62,10 +69,10 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     )
     graph = command(
         "graph",
-        "print the dependence graph and sequence of the function around a line",
-        "sencs graph src/dates.py:42 --format mermaid",
+        "print the dependence graph of the function around a line, or that line's slice",
+        "sencs graph --slice src/dates.py:42",
     )
-    clean = command("clean", "delete the cached indexes", "sencs clean")
+    command("clean", "delete the cached indexes", "sencs clean")
     serve = command("serve", "serve an editor: LSP on stdio", "sencs serve --model ~/my-bundle")
     mcp = command("mcp", "serve an agent: MCP on stdio", "sencs mcp ~/code/shop")
 
@@ -76,7 +83,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         help='a description, pasted text, or "exact text" in double quotes;'
         " the words lang:NAME, kind:KIND and path:GLOB narrow it",
     )
-    for each in (search, index, status, mcp):
+    for each in (search, duplicates, index, status):
         each.add_argument(
             "path",
             type=_existing,
@@ -85,6 +92,13 @@ def parse(argv: Sequence[str] | None) -> Namespace:
             metavar="PATH",
             help="a project, or a part of one (default: the current folder)",
         )
+    mcp.add_argument(
+        "paths",
+        type=_existing,
+        nargs="*",
+        metavar="PATH",
+        help="the folders to serve (default: the client's roots, else the current folder)",
+    )
     for each in (similar, graph):
         each.add_argument("place", type=_place, metavar="FILE:LINE", help="lines count from 1")
     for each in (search, similar):
@@ -96,14 +110,33 @@ def parse(argv: Sequence[str] | None) -> Namespace:
             metavar="N",
             help="show N results (default: 10)",
         )
+        each.add_argument(
+            "--lines",
+            type=_limit,
+            default=EXCERPT_LINES,
+            metavar="N",
+            help="on a terminal, show N lines of each result (default: %(default)s)",
+        )
+    duplicates.add_argument(
+        "-k", "--limit", type=_limit, metavar="N", help="show N groups (default: all)"
+    )
+    duplicates.add_argument(
+        "--threshold",
+        type=_threshold,
+        default=DEFAULT_THRESHOLD,
+        metavar="SCORE",
+        help=f"how alike copies must be, from {LEAST_THRESHOLD} to 1 (default: %(default)s)",
+    )
+    duplicates.add_argument("--tests", action="store_true", help="look in tests too")
     for flag, metavar, summary in (
         ("--lang", "NAME", "only this language"),
         ("--kind", "KIND", "only function, method, class, constant or module"),
         ("--glob", "GLOB", "only paths that match, as in .gitignore; a leading ! excludes"),
     ):
-        search.add_argument(
-            flag, action="append", default=[], metavar=metavar, help=f"{summary} (repeatable)"
-        )
+        for each in (search,) if flag == "--kind" else (search, duplicates):
+            each.add_argument(
+                flag, action="append", default=[], metavar=metavar, help=f"{summary} (repeatable)"
+            )
     search.add_argument(
         "--hints",
         type=_query,
@@ -114,16 +147,18 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     )
     why.add_argument("file", type=Path, metavar="FILE")
     status.add_argument("--list", action="store_true", help="name each file, not only the reasons")
-    for each in (search, similar, index, status, why, graph, clean, serve, mcp):
+    for each in commands.choices.values():
         each.add_argument("--verbose", action="store_true", help="log failures on stderr, in full")
     search.add_argument("--explain", action="store_true", help="show what makes up each score")
     index.add_argument("--rebuild", action="store_true", help="start again from nothing")
     graph.add_argument("--format", choices=("text", "json", "mermaid"), default="text")
+    graph.add_argument("--slice", action="store_true", help="print the lines that LINE depends on")
+    graph.add_argument("--forward", action="store_true", help="print the lines that depend on LINE")
     # Language clients add --stdio of their own accord.
     serve.add_argument("--stdio", action="store_true", help="accepted, and always so")
-    for each in (search, similar, status, why):
+    for each in (search, similar, duplicates, status, why):
         each.add_argument("--json", action="store_true", help="print JSON")
-    for each in (search, similar, index, status, why, serve, mcp):
+    for each in (search, similar, duplicates, index, status, why, serve, mcp):
         each.add_argument(
             "--model",
             type=_existing,
@@ -149,6 +184,13 @@ def _limit(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= MAX_LIMIT):
         raise ArgumentTypeError(f"must be a number from 1 to {MAX_LIMIT}")
     return int(text)
+
+
+def _threshold(text: str) -> float:
+    with suppress(ValueError):
+        if LEAST_THRESHOLD <= float(text) <= 1:
+            return float(text)
+    raise ArgumentTypeError(f"must be a number from {LEAST_THRESHOLD} to 1")
 
 
 def _existing(text: str) -> Path:

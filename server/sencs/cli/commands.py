@@ -4,27 +4,34 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sencs.cli import listing
+from sencs.analysis import Graph, Language, detect, reading_of
+from sencs.analysis.flow import MAX_STATEMENTS
+from sencs.analysis.slices import slice_at
+from sencs.cli import graphs, listing
 from sencs.cli.arguments import FAILED, FOUND, NOTHING_FOUND
+from sencs.cli.progress import Progress
 from sencs.cli.terminal import printable, warn
-from sencs.engine import Engine, Settings, project_root
+from sencs.engine import project_root
 from sencs.errors import EngineError
 from sencs.index import cache
+from sencs.indexing.graphs import GraphBuilder
 from sencs.indexing.reading import read_source
-from sencs.lsp.shapes import answer_json, status_json, verdict_json
-from sencs.results import Answer, Filters
+from sencs.indexing.worker import GraphJob
+from sencs.lsp.shapes import answer_json, result_json, status_json, verdict_json
+from sencs.results import Answer
 from sencs.search.texts import split_lines
+from sencs.searcher import Results, Searcher
 from sencs.workspace.roots import enclosing_project
 
-QUIET_SECONDS = 0.5  # a shorter wait shows no progress bar
+GRAPH_SECONDS = 60  # the worker's own limit on processor time usually comes first
 
 
 def run(arguments: Namespace) -> int:
-    commands = (search, similar, index, status, why, graph, clean, serve, mcp)
+    commands = (search, similar, duplicates, index, status, why, graph, clean, serve, mcp)
     command = next(each for each in commands if each.__name__ == arguments.command)
     try:
         return command(arguments)
@@ -34,50 +41,67 @@ def run(arguments: Namespace) -> int:
 
 
 def search(arguments: Namespace) -> int:
-    root = project_root(arguments.path)
-    folder = None if arguments.path == root else arguments.path
-    filters = Filters(tuple(arguments.lang), tuple(arguments.kind), tuple(arguments.glob), folder)
-    with _indexed(root, arguments.model) as engine:
-        answer = engine.search(
+    with _indexed(arguments.path, arguments.model) as searcher:
+        results = searcher.search(
             arguments.query,
             arguments.limit,
-            filters,
             hints=arguments.hints,
+            languages=arguments.lang,
+            kinds=arguments.kind,
+            globs=arguments.glob,
             explain=arguments.explain,
         )
-        return _report(answer, engine, arguments.json)
+        return _report(results, searcher, arguments)
 
 
 def similar(arguments: Namespace) -> int:
     path, line = arguments.place
     _source_with_line(path, line)
-    with _indexed(project_root(path), arguments.model) as engine:
-        return _report(engine.similar(path, line, limit=arguments.limit), engine, arguments.json)
+    with _indexed(project_root(path), arguments.model) as searcher:
+        return _report(searcher.similar(path, line, arguments.limit), searcher, arguments)
+
+
+def duplicates(arguments: Namespace) -> int:
+    with _indexed(arguments.path, arguments.model) as searcher:
+        found = searcher.duplicates(
+            arguments.threshold,
+            tests=arguments.tests,
+            languages=arguments.lang,
+            globs=arguments.glob,
+        )
+        _warn_of(found.notes, searcher)
+    groups = found.groups[: arguments.limit]
+    if arguments.json:
+        shapes = [{"score": it.score, "results": [*map(result_json, it.results)]} for it in groups]
+        print(json.dumps({"groups": shapes}))
+    elif groups:
+        listing.print_groups(groups)
+    elif sys.stdout.isatty():
+        warn("no duplicates found" + ("" if arguments.tests else "; --tests looks in tests too"))
+    return FOUND if groups else NOTHING_FOUND
 
 
 def index(arguments: Namespace) -> int:
-    root = project_root(arguments.path)
-    with _indexed(root, arguments.model, rebuild=arguments.rebuild) as engine:
-        listing.print_summary(root, engine.status())
+    with _indexed(arguments.path, arguments.model, rebuild=arguments.rebuild) as searcher:
+        listing.print_summary(searcher.roots[0], searcher.status())
     return FOUND
 
 
 def status(arguments: Namespace) -> int:
-    root = project_root(arguments.path)
-    with _indexed(root, arguments.model) as engine:
-        current = engine.status()
+    with _indexed(arguments.path, arguments.model) as searcher:
+        current = searcher.status()
     if arguments.json:
         print(json.dumps(status_json(current)))
     else:
-        listing.print_summary(root, current)
+        listing.print_summary(searcher.roots[0], current)
         listing.print_remarks(current, each_file=arguments.list)
     return FOUND
 
 
 def why(arguments: Namespace) -> int:
     path = Path(os.path.abspath(arguments.file))  # noqa: PTH100 - a link on the way is a reason
-    with _indexed(enclosing_project(path, cache.has_index), arguments.model) as engine:
-        verdict = engine.why(path)
+    with _indexed(enclosing_project(path, cache.has_index), arguments.model) as searcher:
+        verdict = searcher.why(path)
     if arguments.json:
         print(json.dumps(verdict_json(verdict)))
     else:
@@ -87,22 +111,26 @@ def why(arguments: Namespace) -> int:
 
 
 def graph(arguments: Namespace) -> int:
-    from sencs.analysis import ParseTimeout, detect, graph_at
-    from sencs.cli.graphs import FORMATS
-
     path, line = arguments.place
     text = _source_with_line(path, line)
     language = detect(path.name, text)
-    if not (language and language.parsed):
+    if not (language and (language := reading_of(text, language)[0]).parsed):
         raise EngineError(f"{path.name} is not in a language that sencs parses")
-    try:
-        found = graph_at(text, path.name, language, line)
-    except ParseTimeout:
-        raise EngineError(f"parsing {path.name} as {language.name} took too long") from None
+    found = _graph_at(path, text, language, line)
     if found is None:
         warn(f"no function around line {line + 1} of {path.name}")
         return NOTHING_FOUND
-    print(FORMATS[arguments.format](found))
+    if not (arguments.slice or arguments.forward):
+        print(graphs.FORMATS[arguments.format](found))
+        return FOUND
+    if len(found.nodes) > MAX_STATEMENTS:
+        raise EngineError(f"{found.name} has over {MAX_STATEMENTS} statements: too many to slice")
+    source = split_lines(text)
+    numbers = slice_at(found, source, line, forward=arguments.forward)
+    if not numbers:
+        warn(f"no statement on line {line + 1} of {path.name}")
+        return NOTHING_FOUND
+    print(graphs.slice_as(arguments.format, found, source, numbers, language.name, line))
     return FOUND
 
 
@@ -119,56 +147,56 @@ def serve(arguments: Namespace) -> int:
 
 def mcp(arguments: Namespace) -> int:
     try:
-        from sencs.mcp import serve
+        from sencs.mcp.server import serve
     except ImportError as error:  # it is missing, or too old
         advice = "this needs the mcp extra: pip install 'mcp>=2.4,<3' beside sencs"
         raise EngineError(advice) from error
 
-    serve(arguments.path, Settings(arguments.model))
+    serve(arguments.paths, arguments.model)
     return FOUND
 
 
 @contextmanager
-def _indexed(root: Path, model: Path | None, *, rebuild: bool = False) -> Iterator[Engine]:
-    """An engine whose index is up to date."""
-    with Engine([root], Settings(model), watch=False) as engine:
-        if rebuild:
-            engine.rebuild()
-        if not engine.wait(QUIET_SECONDS if sys.stderr.isatty() else None):
-            _show_progress(engine)
-        current = engine.status()
-        if current.state == "error":
-            raise EngineError(current.message)
+def _indexed(path: Path, model: Path | None, *, rebuild: bool = False) -> Iterator[Searcher]:
+    """A searcher whose index is up to date."""
+    with Searcher(path, model=model, live=False) as searcher:
+        with closing(Progress()) as progress:
+            on_progress = progress.show if sys.stderr.isatty() else None
+            current = searcher.index(rebuild=rebuild, on_progress=on_progress)
         if current.message:
             warn(current.message)
-        yield engine
+        yield searcher
 
 
-def _show_progress(engine: Engine) -> None:
-    from tqdm import tqdm
-
-    total = 0
-    with tqdm(desc="Indexing", unit=" files", leave=False) as bar:
-        while not engine.wait(0.1):
-            pending = engine.status().pending
-            bar.total = total = max(total, int(bar.n) + pending)
-            bar.update(total - pending - bar.n)
-
-
-def _report(answer: Answer, engine: Engine, as_json: bool) -> int:
-    current = engine.status()
-    for note in answer.notes:
-        if note not in (current.message or ""):  # which has been printed
-            warn(note)
-    if as_json:
+def _report(results: Results, searcher: Searcher, arguments: Namespace) -> int:
+    _warn_of(results.notes, searcher)
+    if arguments.json:
+        answer = Answer(results, results.complete, results.weak, results.notes)
         print(json.dumps(answer_json(answer)))
-    elif answer.results:
-        listing.print_results(answer.results)
-        if answer.weak and sys.stdout.isatty():
+    elif not sys.stdout.isatty():
+        listing.print_rows(results)
+    elif results:
+        listing.print_cards(results, searcher.excerpts(results, arguments.lines))
+        if results.weak:
             warn("nothing seems to answer this well; these are the nearest")
-    elif sys.stdout.isatty():
-        warn("nothing found" if current.files else "no source files here")
-    return FOUND if answer.results else NOTHING_FOUND
+    else:
+        warn("nothing found" if searcher.status().files else "no source files here")
+    return FOUND if results else NOTHING_FOUND
+
+
+def _warn_of(notes: Sequence[str], searcher: Searcher) -> None:
+    printed = searcher.status().message or ""
+    for note in notes:
+        if note not in printed:
+            warn(note)
+
+
+def _graph_at(path: Path, text: str, language: Language, line: int) -> Graph | None:
+    with closing(GraphBuilder()) as builder:
+        try:
+            return builder.build(GraphJob(text, language, [line]), GRAPH_SECONDS)[0]
+        except EngineError as error:
+            raise EngineError(f"{path.name}: {error}") from None
 
 
 def _source_with_line(path: Path, line: int) -> str:

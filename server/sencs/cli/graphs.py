@@ -2,9 +2,13 @@
 
 import json
 import re
+from collections.abc import Collection, Sequence
 
-from sencs.analysis import Graph
+from sencs.analysis import Graph, Span
+from sencs.cli.source import source_rows
 from sencs.cli.terminal import BOLD, DIM, printable, styled
+from sencs.search.excerpts import numbered_lines
+from sencs.search.marks import Marker
 from sencs.terms.words import sequence_words
 
 
@@ -27,7 +31,7 @@ def as_json(graph: Graph) -> str:
     return json.dumps(
         {
             "name": graph.name,
-            "nodes": [node._replace(line=node.line + 1)._asdict() for node in graph.nodes],
+            "nodes": [{"id": it.id, "line": it.line + 1, "text": it.text} for it in graph.nodes],
             "edges": [edge._asdict() for edge in graph.edges],
             "sequence": sequence_words(graph.sequence),
         }
@@ -43,6 +47,32 @@ def as_mermaid(graph: Graph) -> str:
 
 
 FORMATS = {"text": as_text, "json": as_json, "mermaid": as_mermaid}
+
+
+def slice_as(
+    form: str,
+    graph: Graph,
+    source: Sequence[str],
+    numbers: Collection[int],
+    language: str,
+    line: int,
+) -> str:
+    """Takes the lines of the file, those of the slice, and the one that it starts from."""
+    if form == "mermaid":
+        return as_mermaid(_part(graph, numbers))
+    if form == "json":
+        lines = [{"line": number + 1, "text": source[number]} for number in sorted(numbers)]
+        return json.dumps({"name": graph.name, "lines": lines})
+    focus = Span(line, 0, line, 0)
+    return "\n".join(source_rows(numbered_lines(source, numbers), language, Marker(), focus))
+
+
+def _part(graph: Graph, numbers: Collection[int]) -> Graph:
+    """The part of a graph that lies on some lines."""
+    nodes = [node for node in graph.nodes if node.line in numbers]
+    kept = {node.id for node in nodes}
+    edges = [edge for edge in graph.edges if edge.source in kept and edge.target in kept]
+    return graph._replace(nodes=nodes, edges=edges)
 
 
 def _label(text: str) -> str:

@@ -1,24 +1,41 @@
 """Results and statuses, written for a person or a pipe."""
 
-import shutil
-import sys
 from collections import Counter
 from pathlib import Path
-from textwrap import dedent
 
-from sencs.cli.terminal import BOLD, DIM, GREEN, MAGENTA, has_colour, printable, styled
-from sencs.results import Result, Status
+from sencs.cli.source import source_rows
+from sencs.cli.terminal import BOLD, DIM, GREEN, MAGENTA, printable, styled
+from sencs.results import Group, Result, Status
+from sencs.search.excerpts import Line
+from sencs.search.marks import Marker
+from sencs.searcher import Results
 
-SNIPPET_LINES = 5
 _NAMED_FILES = 2  # with more for one reason, they are only counted
 _NAMED_SUFFIXES = 6
 
 
-def print_results(results: list[Result]) -> None:
-    if sys.stdout.isatty():
-        print("\n\n".join(_card(result) for result in results))
-    else:
-        print("\n".join(_row(result) for result in results))
+def print_rows(results: Results) -> None:
+    for result in results:
+        print(_row(result))
+
+
+def print_cards(results: Results, excerpts: list[list[Line]]) -> None:
+    pairs = zip(results, excerpts, strict=True)
+    print("\n\n".join(_card(result, lines, results.marker) for result, lines in pairs))
+
+
+def print_groups(groups: list[Group]) -> None:
+    blocks = []
+    for group in groups:
+        repeated = _count(group.repeated_lines, "repeated line")
+        rows = [styled(f"{len(group.results)} copies, {repeated}, score {group.score:.2f}", BOLD)]
+        for result in group.results:
+            name = result.selection
+            place = f"{styled(_shown(result.path), MAGENTA)}:{name.line + 1}:{name.column + 1}"
+            size = styled(f"({_count(len(result.line_range), 'line')})", DIM)
+            rows.append(f"{place}: {printable(result.full_name)} {size}")
+        blocks.append("\n".join(rows))
+    print("\n\n".join(blocks))
 
 
 def print_summary(root: Path, status: Status) -> None:
@@ -55,39 +72,12 @@ def _row(result: Result) -> str:
     return printable(f"{place}: {result.text}{explanation}")
 
 
-def _card(result: Result) -> str:
+def _card(result: Result, lines: list[Line], marker: Marker) -> str:
     place = f"{styled(_shown(result.path), MAGENTA)}:{styled(str(result.focus.line + 1), GREEN)}"
     rows = [f"{place}  {styled(result.full_name, BOLD)}  {styled(result.kind, DIM)}"]
     if result.reasons:
         rows.append(styled(f"       {_explanation(result)}", DIM))
-
-    # Never from above the name: decorators and annotations say little about a definition.
-    focus = result.focus.line
-    first = min(focus, max(result.selection.line, focus - SNIPPET_LINES // 2))
-    end = max(focus + 1, min(result.line_range.stop, first + SNIPPET_LINES))
-    lines = result.lines[first:end]
-    code = dedent("\n".join(line.expandtabs(4) for line in lines))
-    width = max(shutil.get_terminal_size().columns - 7, 20)
-    for number, line in enumerate(_highlighted(code, result.language, width), first + 1):
-        rows.append(f"{styled(f'{number:5}', DIM)}  {line}")
-    return "\n".join(rows)
-
-
-def _highlighted(code: str, language: str, width: int) -> list[str]:
-    """The lines of some code, each cut to a width."""
-    lines = [printable(line[:width])[:width] for line in code.rstrip().split("\n")]
-    if not has_colour():
-        return lines
-    from pygments import highlight
-    from pygments.formatters.terminal import TerminalFormatter
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
-
-    try:
-        lexer = get_lexer_by_name(language, stripnl=False, startinline=True)
-    except ClassNotFound:
-        return lines
-    return highlight("\n".join(lines), lexer, TerminalFormatter()).split("\n")[: len(lines)]
+    return "\n".join(rows + source_rows(lines, result.language, marker, result.focus))
 
 
 def _explanation(result: Result) -> str:

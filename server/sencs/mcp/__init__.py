@@ -1,0 +1,1 @@
+"""`sencs mcp`: a searcher as three tools for an agent."""
