@@ -11,7 +11,7 @@ from sencs.analysis.unit import Span
 MAX_QUERY_LENGTH = 100_000
 MAX_HINTS_LENGTH = 10_000  # characters in all
 MAX_LIMIT = 1_000
-DEFAULT_THRESHOLD = 0.85  # of likeness, for duplicates
+DEFAULT_THRESHOLD = 0.88  # of likeness, for duplicates
 LEAST_THRESHOLD = 0.7  # below it, hashing would miss many pairs
 
 

@@ -19,9 +19,9 @@ _COMMENTS = {
 _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 # Brackets, commas and the like are left out: any two functions have many in common.
 _TOKEN = rf"{_STRING}|(?:\.|->|::)?\w+\(?|[-+*/%=<>!&|^?]+"
+_WORDS = re.compile(r"\w+").findall
 _KEYWORDS = frozenset(
-    re.findall(
-        r"\w+",
+    _WORDS(
         """and as async await break case catch const continue def default defer do elif else end
         except false False finally fn for foreach func function if in is let match new nil None
         not null or raise return self switch this throw true True try unless val var while yield""",
@@ -38,7 +38,11 @@ class Lexemes(NamedTuple):
 
 def lexemes(code: str, language: str, name: str) -> Lexemes:
     """Takes the text of a function, and its name. Comments are left out."""
-    tokens = [token for token in _lexer(language).findall(code) if token]
+    tokens: list[str] = []
+    for token in filter(None, _lexer(language).findall(code)):
+        # A string gives a token for each word, since it may be all that tells two functions apart.
+        is_string = token[0] in "\"'"
+        tokens += [f'"{word}' for word in _WORDS(token) or [token[1:-1]]] if is_string else [token]
     verbatim = [token.removesuffix("(") for token in tokens]
     uses = Counter(tokens)
     neutral, seen = [], {name}
