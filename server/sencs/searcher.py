@@ -115,8 +115,10 @@ class Searcher:
         """For each result, its focus and the lines that best explain it: so many at most."""
         if lines < 1:
             raise EngineError("an excerpt must have 1 line or more")
-        pairs = zip(results, self.best_lines(results), strict=True)
-        return [numbered_lines(result.lines, best[:lines]) for result, best in pairs]
+        long = [result for result in results if len(result.line_range) > lines]
+        graphs = dict(zip(long, self._engine.graphs(long), strict=True))  # the rest need no parse
+        ranked = ((it, best_lines(it, results.marker, graphs.get(it))) for it in results)
+        return [numbered_lines(result.lines, best[:lines]) for result, best in ranked]
 
     def best_lines(self, results: Results, *, slices: bool = True) -> list[list[int]]:
         """For each result, its line numbers, the most useful first: for excerpts of any size."""
