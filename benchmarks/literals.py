@@ -24,7 +24,7 @@ _SETTINGS = {".toml", ".ini", ".properties", ".yml", ".yaml"}
 
 _NOT_THE_PRODUCT = re.compile(
     r"(^|/)(_*tests?_*|androidTest|testdata|spec|fixtures|examples|docs|vendor|\.[^/]+)/"
-    r"|[._](test|spec|min)\.|bootstrap|jquery|datatables"
+    r"|[._](test|spec|min)\.|-lock\.|bootstrap|jquery|datatables"
 )
 _TRANSLATED = re.compile(r"(^|/)(lang|locales?|translations)/|/values(-[\w-]+)?/strings\.xml$")
 _ENGLISH = re.compile(r"/(en|en_US)[./]|/values/")

@@ -59,7 +59,9 @@ def test_an_application_gives_pasted_text_with_its_answer(tmp_path, monkeypatch)
         evidence.query.text.lower(): {
             evidence.files[row].path for row in np.flatnonzero(answers > 0)
         }
-        for style, evidence, answers in application_searches(SHIPPED, shop, tmp_path / "data")
+        for style, evidence, answers in application_searches(
+            SHIPPED, shop, tmp_path / "data", held_out=True
+        )
         if style == "pasted"
     }
     assert found["your purchase has been called off"] == {"locales/en.json"}

@@ -24,7 +24,7 @@ from training.corpus.applications import (
 )
 
 HISTORY = 5000  # commits, counted back from the pinned revision
-LIMITS = {"change": 300, "commit": 100}  # queries of each category, from each application
+LIMITS = {"change": 1000, "commit": 100}  # queries of each category, from each application
 SUBJECT_WORDS = range(5, 21)
 BODY_WORDS = range(25, 301)
 MAX_TOUCHED_FILES = 8  # including tests, docs and the changelog

@@ -2,6 +2,7 @@
 
 import random
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,9 +25,12 @@ from training.corpus.changes import mined_changes
 from training.corpus.written import foreign_queries
 from training.ranking.searches import Question, Search, search_all
 
-# For each application
+_HELD_OUT_PERCENT = 33
+# For each application, of those that are held out
 _MOST = {"behaviour": 140, "symptom": 90, "change": 200, "commit": 40}
 _HINTED, _PASTED, _TRANSLATED, _FOREIGN = 110, 50, 6, 30
+
+_MOST_HOLDERS = 3  # a sentence that stands in more places has no one answer
 
 _SENTENCE = re.compile(r"""["'>]([^\W\d_a-z][^"'<>\\]{12,120})["'<]""")
 _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|[$#%]?\{[^{}]*\}|%(?:\d\$|\(\w+\))?[sdvq]|(?<= ):\w+")
@@ -34,21 +38,40 @@ _VALUES = ("7", "120", "2048", "maria", "Backlog", "ops@corp.test", "notes.txt",
 _NOT_SHOWN = Role.TEST | Role.PROSE | Role.DATA | Role.GENERATED | Role.PREAMBLE | Role.EXAMPLE
 
 
-def application_searches(bundle: Path, application: Application, data: Path) -> Iterator[Search]:
+def application_searches(
+    bundle: Path, application: Application, data: Path, *, held_out: bool
+) -> Iterator[Search]:
+    """The cross-encoder learns from most of the plentiful queries. The rest are `held_out`."""
     rng = random.Random(application.github)
     written = [it for it in written_questions() if it.github == application.github]
     located = [*written, *mined_changes(application, data)]
+    located = [query for query in located if _is_held_out(query) == held_out]
     with Engine([checkout(application, data)], Settings(bundle), watch=False) as engine:
         engine.wait()
         with engine.searching() as (ranker, scope):
             snapshot, _ = scope.snapshot()
-            questions = [
-                *_sampled(located, rng),
-                *_hinted(written, rng),
-                *_pasted(snapshot, ranker.encoder.bundle.lexicon, rng),
-                *(Question("foreign", it, []) for it in rng.sample(foreign_queries(), _FOREIGN)),
-            ]
+            if held_out:
+                questions = [
+                    *_sampled(located, rng),
+                    *_hinted(located, rng),
+                    *_pasted(snapshot, ranker.encoder.bundle.lexicon, rng),
+                    *(
+                        Question("foreign", it, [])
+                        for it in rng.sample(foreign_queries(), _FOREIGN)
+                    ),
+                ]
+            else:
+                questions = [Question(it.category, it.query, [it.targets]) for it in located]
+                hinted = [query for query in located[::2] if query.hints]
+                questions += [Question("hints", " ".join(it.hints), [it.targets]) for it in hinted]
             yield from search_all(ranker, snapshot, questions)
+
+
+def _is_held_out(query: LocatedQuery) -> bool:
+    """By the target's file, so that two queries for one answer stay together."""
+    if query.is_blind or query.category not in _MOST:
+        return True
+    return zlib.crc32(query.targets[0].path.encode()) % 100 < _HELD_OUT_PERCENT
 
 
 def _sampled(located: Sequence[LocatedQuery], rng: random.Random) -> Iterator[Question]:
@@ -92,8 +115,10 @@ def _pasted(snapshot: Snapshot, lexicon: Lexicon, rng: random.Random) -> Iterato
             sentences = [it for line in lines[:50] for it in _SENTENCE.findall(line[:300])]
             fixed = {max(_PLACEHOLDER.split(it), key=len).strip(): it for it in sentences}
             if usable := [text for text in fixed if text.count(" ") >= 2]:
-                hits = find_exact(snapshot, lexicon, texts, text := rng.choice(usable), 4)
-                if targets := [_target(snapshot, hit.unit, hit.focus) for hit in hits][:3]:
+                text = rng.choice(usable)
+                hits = find_exact(snapshot, lexicon, texts, text, _MOST_HOLDERS + 1)
+                if 0 < len(hits) <= _MOST_HOLDERS:
+                    targets = [_target(snapshot, hit.unit, hit.focus) for hit in hits]
                     yield Question("pasted", _as_copied(fixed[text], rng), [targets])
                     count -= 1
             if not count:
@@ -107,10 +132,10 @@ def _target(snapshot: Snapshot, unit: int, focus: tuple[int, ...] | int | None) 
 
 
 def _as_copied(sentence: str, rng: random.Random) -> str:
-    """With values for its placeholders; now and then only a part of it, or typed from memory."""
+    """With values for its placeholders, and now and then only a part of it."""
     text = _PLACEHOLDER.sub(lambda _: rng.choice(_VALUES), sentence).strip()
     words, chance = text.split(), rng.random()
-    if chance < 0.15 and len(words) > 6:
+    if chance < 0.3 and len(words) > 6:
         start = rng.randint(0, len(words) - 5)
         return " ".join(words[start : start + rng.randint(5, 8)])
-    return text.lower() if chance > 0.93 else text
+    return text

@@ -1,7 +1,7 @@
 """Trains the cross-encoder, and then the blend of all signals.
 
-The blend learns from applications and from held-out packages only: on the other packages, the
-encoders and the cross-encoder have seen the answers and would be trusted too much.
+The blend learns from held-out queries only: for the others, the encoders and the cross-encoder
+have seen the answers and would be trusted too much.
 """
 
 import pickle
@@ -35,25 +35,28 @@ def train_second_stage(run: Run, data: Path) -> None:
     bundle = run.folder / "bundle"
     if "cross" not in run.second_stage:
         write_bundle(run, bundle)
-        projects = tqdm(_packages(bundle, data, held_out=False).values(), "Searching")
+        projects = tqdm(projects_of(bundle, data, held_out=False).values(), "Searching")
         examples = cross_examples(search for project in projects for search in project())
         run.second_stage["cross"] = train_cross(lookup, examples).state_dict()
         run.save()
 
     write_bundle(run, bundle)
     config = BlendConfig()
-    searched = list(_searched(blend_projects(bundle, data), config, run.folder / "searches"))
+    searched = list(
+        _searched(projects_of(bundle, data, held_out=True), config, run.folder / "searches")
+    )
     blend = train_blend(lookup, searched, config)
     print(f"On the queries that the blend learned from:\n{report(lookup, blend, searched)}")
     run.second_stage["blend"], run.blend = blend.state_dict(), asdict(blend.config)
     run.save()
 
 
-def blend_projects(bundle: Path, data: Path) -> dict[str, Project]:
+def projects_of(bundle: Path, data: Path, *, held_out: bool) -> dict[str, Project]:
     whole = {
-        it.folder_name: partial(application_searches, bundle, it, data) for it in applications()
+        it.folder_name: partial(application_searches, bundle, it, data, held_out=held_out)
+        for it in applications()
     }
-    return {**whole, **_packages(bundle, data, held_out=True)}
+    return {**whole, **_packages(bundle, data, held_out=held_out)}
 
 
 def _packages(bundle: Path, data: Path, *, held_out: bool) -> dict[str, Project]:

@@ -35,8 +35,9 @@ BULK_SIZE = 100_000  # a file of settings with more characters than this is data
 _TEST = re.compile(
     r"(^|/)(_*tests?_*|specs?|testing|e2e|_*(fixture|mock)s?_*|testdata|test-?suite)/"
     r"|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+|[^/]*\.bats)$"
+    r"|(^|/)t/.*\.t$|\.Tests\.ps1$|\.t\.sol$"
     r"|[._-](test|spec|unittest)s?(\.[^/]+$|/)"
-    r"|[a-z](Tests?|Spec|TestCase|Suite)(\.(java|kt|cs|scala|swift|php)$|/)|(^|/|\.)Tests?/"
+    r"|[a-z](Tests?|Spec|TestCase|Suite)(\.(java|kt|cs|scala|swift|php|hs)$|/)|(^|/|\.)Tests?/"
 )
 _EXAMPLE = re.compile(
     r"(^|/)(_*examples?|samples?|demos?|tutorials?|bench(es|marks?)?)/|\.stories\.\w+$",

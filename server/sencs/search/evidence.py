@@ -8,19 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sencs.analysis import Role
-from sencs.arrays import Mask, Scores, Vectors
+from sencs.arrays import Ids, Mask, Scores, Vectors
 from sencs.encoder.bundle import Bundle
 from sencs.index.snapshot import Code, Snapshot
-from sencs.search import pasted
+from sencs.search.pasted import Pasted, judge
 from sencs.search.lines import (
     LineMatches,
-    Phrases,
     best_of_each,
-    find_phrases,
     match_lines,
     word_similarity,
 )
 from sencs.search.pairing import Pairing, pairing
+from sencs.search.phrases import Phrases, find_phrases
 from sencs.search.query import Query
 from sencs.search.retrieve import WIDTHS, Candidates, fused
 from sencs.search.texts import Texts
@@ -29,7 +28,7 @@ from sencs.terms.packed import Field, FileInfo
 
 _CODE_TERMS = 300  # a longer unit has passages
 _EXACT_ONLY_TERMS = 5_000  # or else is a large block of translations or data
-_TEXTS_READ = 12
+_TEXTS_READ, _TEXTS_READ_FOR_A_NAME = 16, 40
 
 CrossEncoder = Callable[[Pairing], Scores]
 
@@ -147,19 +146,28 @@ class Evidence:
         return self.snapshot.code(self.candidates.units, most)
 
     @cached_property
-    def phrases(self) -> Phrases:
-        return find_phrases(self.code, self.query, len(self))
+    def phrase_lengths(self) -> Ids:
+        return self._phrases.longest(len(self))
 
     @cached_property
-    def pasted(self) -> dict[int, pasted.Pasted]:
-        """By row, for the candidates with the longest phrases."""
-        lengths, starts = self.phrases.lengths, self.table["range"][:, 0] + self.phrases.lines
-        rows = np.lexsort((-self.words.first_stage, -lengths))[:_TEXTS_READ]
-        return {
-            row: pasted.judge(self.query.text, self.texts.lines(unit), int(starts[row]))
-            for row, unit in zip(rows.tolist(), self.candidates.units[rows].tolist(), strict=True)
-            if lengths[row]
-        }
+    def pasted(self) -> dict[int, Pasted]:
+        """By row, for the candidates with the longest phrases: the verdict on the best line."""
+        count = _TEXTS_READ_FOR_A_NAME if self.query.symbol else _TEXTS_READ
+        rows = np.lexsort((-self.words.first_stage, -self.phrase_lengths))[:count]
+        verdicts = {}
+        for row in rows[self.phrase_lengths[rows] > 0].tolist():
+            text = self.texts.lines(int(self.candidates.units[row]))
+            first, _, last, _ = self.table["range"][row].tolist()
+            lines = (min(first + offset, last) for offset in self._phrases.best_lines(row))
+            judged = (judge(self.query.text, text, line) for line in lines)
+            verdicts[row] = max(
+                judged, key=lambda it: (it.is_setting, it.is_message, it.verbatim, it.string)
+            )
+        return verdicts
+
+    @cached_property
+    def _phrases(self) -> Phrases:
+        return find_phrases(self.code, self.query)
 
     def has_role(self, role: Role) -> Mask:
         has: Mask = self.table["role"] & int(role) > 0

@@ -42,8 +42,8 @@ def _focus(evidence: Evidence, row: int, best_line: int | None) -> Span | int | 
     if evidence.candidates.exactness[row]:
         return None
     pasted = evidence.pasted.get(row)
-    if pasted and (pasted.verbatim == 1 or pasted.string >= _PASTED_SHARE):
-        line = min(first + int(evidence.phrases.lines[row]), last)
+    if pasted and (pasted.verbatim == 1 or pasted.is_message or pasted.string >= _PASTED_SHARE):
+        line = pasted.line
         lines, text = evidence.texts.lines(unit), evidence.query.text
         column = lines[line].find(text) if line < len(lines) else -1
         return Span(line, column, line, column + len(text)) if column >= 0 else line

@@ -1,4 +1,4 @@
-"""How well each line of some units matches a query, word by word and as a phrase."""
+"""How well each line of some units matches a query, word by word."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from sencs.arrays import Ids, Scores, Terms, run_starts
 from sencs.index.snapshot import Code
 from sencs.search.pairing import EXPANSION, SAME_TERM, known, numbered, relations
-from sencs.search.query import Query
 from sencs.search.wording import Wording
 
 _LEAST_COSINE = 0.3  # two words that are less alike than this do not match at all
@@ -32,13 +31,6 @@ class LineMatches(NamedTuple):
             later = self.similarity[step:] * is_near[:, None]
             np.maximum(window[:-step], later, out=window[:-step])
         return window
-
-
-class Phrases(NamedTuple):
-    """For each unit, the longest run of the query's words, in the query's order."""
-
-    lengths: Ids  # in terms; 0 if no two words follow each other
-    lines: Ids  # where it starts
 
 
 def word_similarity(
@@ -72,26 +64,3 @@ def best_of_each(values: Scores, owners: Ids, count: int) -> Scores:
     best = np.zeros((count, *values.shape[1:]), np.float32)
     best[owners[firsts]] = np.maximum.reduceat(values, firsts)
     return best
-
-
-def find_phrases(code: Code, query: Query, count: int) -> Phrases:
-    phrases = Phrases(np.zeros(count, np.int64), np.zeros(count, np.int64))
-    asked = np.unique(np.concatenate([_pairs(query.literal), _pairs(query.whole_words)]))
-    if not len(asked):
-        return phrases
-    pairs = _pairs(code.terms)
-    is_asked = asked[asked.searchsorted(pairs).clip(max=len(asked) - 1)] == pairs
-    links = np.flatnonzero(is_asked & (code.owners[1:] == code.owners[:-1]))
-    firsts = np.flatnonzero(run_starts(links - np.arange(len(links))))
-    starts, lengths = links[firsts], np.diff(firsts, append=len(links)) + 1
-    order = np.lexsort((-lengths, code.owners[starts]))
-    longest = order[run_starts(code.owners[starts][order])]
-    owners = code.owners[starts[longest]]
-    phrases.lengths[owners] = lengths[longest].clip(max=len(query.literal))
-    phrases.lines[owners] = code.lines[starts[longest]]
-    return phrases
-
-
-def _pairs(terms: Terms) -> NDArray[np.uint64]:
-    """Each term and the next, as one number."""
-    return np.asarray(terms[:-1].astype(np.uint64) << 32 | terms[1:], np.uint64)

@@ -9,20 +9,22 @@ from sencs.arrays import Ids, Scores, Terms
 from sencs.index.snapshot import Rows, Snapshot
 from sencs.search.identifiers import exact_names
 from sencs.search.messages import KeyUse, key_uses
+from sencs.search.phrases import find_phrases
 from sencs.search.query import Query
 from sencs.search.relevance import bm25, cosines
 from sencs.search.wording import MAX_WORDS, Wording
 from sencs.terms.packed import KINDS, Field
 
-CANDIDATES = 100
+CANDIDATES = 140
 WIDTHS = (8, 4, 4, 4, 20, 24, 176)  # how many terms of each `Field` the cross-encoder reads
 _POOLED = 2  # times as many as are kept come from each source
 _LEXICAL_WEIGHT = 0.35  # beside a cosine
 _REPORT_WEIGHT = 0.35
-_SURE = 15  # the best by words alone are kept whatever their vectors say: they may be pasted text
+_PHRASES_SOUGHT, _PHRASES_KEPT, _PHRASES_KEPT_FOR_A_NAME = 80, 10, 40
+_PHRASE_TERMS = 400
 _MENTIONED = 30
 _EXACT_ONLY = 4
-_LEAST_SHARE = 0.6  # of its words that a query must find in an exact-only unit
+_LEAST_SHARE = 0.5  # of its words that a query must find in an exact-only unit
 # These would otherwise fill the list, and leave no room for the code.
 _CROWDING = Role.TEST | Role.PROSE | Role.MESSAGES | Role.GENERATED | Role.EXAMPLE | Role.MIGRATION
 _CROWDING_PENALTY = 0.08
@@ -60,7 +62,7 @@ def retrieve(snapshot: Snapshot, query: Query, count: int = CANDIDATES) -> Candi
     uses = key_uses(snapshot, query.wording, pool)
     chosen = [
         pool[np.argsort(-scores, kind="stable")[:count]],
-        snapshot.top(pool, query.wording.bm25[pool], _SURE),
+        _with_phrase(snapshot, query),
         _mentioned(snapshot, query),
         _exact_only(snapshot, query, count if not len(pool) else _EXACT_ONLY),
         np.array([*tiers, *uses], np.int64),
@@ -85,6 +87,19 @@ def _first_stage(snapshot: Snapshot, query: Query, units: Ids) -> Scores:
     crowds = (table["role"] & int(_CROWDING) > 0) | (table["kind"] == KINDS.index("constant"))
     scores[crowds] -= _CROWDING_PENALTY
     return scores
+
+
+def _with_phrase(snapshot: Snapshot, query: Query) -> Ids:
+    """Pasted text may have only common words. It is in a unit that has nearly all of them."""
+    wording = query.wording
+    held = wording.bm25.copy()
+    for matches in wording.matches:
+        held[matches.units] += 1
+    units = snapshot.in_source_order(snapshot.best(held, _PHRASES_SOUGHT))
+    lengths = find_phrases(snapshot.code(units, _PHRASE_TERMS), query).longest(len(units))
+    kept = _PHRASES_KEPT_FOR_A_NAME if query.symbol else _PHRASES_KEPT
+    is_phrase = lengths >= min(max(len(wording.terms), 2), 3)
+    return snapshot.top(units[is_phrase], lengths[is_phrase], kept)
 
 
 def _mentioned(snapshot: Snapshot, query: Query) -> Ids:

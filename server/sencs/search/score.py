@@ -10,7 +10,10 @@ from sencs.search.pairing import Pairing, known
 from sencs.search.retrieve import WIDTHS
 from sencs.search.signals import QUERY_TRAITS, SIGNALS, compute_signals, compute_traits
 
-_EXACT_NAME = 100.0  # for each tier; above anything that the learned signals add up to
+# Two rules are set by hand. Each adds more than the learned signals ever do.
+_RULES = "pasted message", "exact name"
+_RULE_SCORE = 100.0
+_SETTING_TIER = 2.5  # below a definition that is spelled just so, and above one that is not
 
 
 class Ranker:
@@ -24,7 +27,7 @@ class Ranker:
         if tuple(manifest.field_widths) != WIDTHS:
             raise bundle.error(f"reads fields of {manifest.field_widths} terms, not {list(WIDTHS)}")
         self.encoder = encoder
-        self.reasons = (*manifest.signals, "same file as a better result", "baseline", "exact name")
+        self.reasons = (*manifest.signals, "same file as a better result", "baseline", *_RULES)
         self._cross = Session(bundle, "cross")
         self._blend = Session(bundle, "blend")
 
@@ -44,9 +47,13 @@ class Ranker:
         """[candidates, reasons]: what each of `reasons` adds to each candidate's score."""
         query, candidates, manifest = evidence.query, evidence.candidates, evidence.bundle.manifest
         shares = np.zeros((len(evidence), len(self.reasons)), np.float32)
-        shares[:, -1] = _EXACT_NAME * candidates.exactness
+        shares[:, -1] = _RULE_SCORE * candidates.exactness
         if len(evidence) and len(query.wording.terms):  # an identifier such as `$` has no terms
-            shares[:, :-1] = self._blend(
+            for row, pasted in evidence.pasted.items():
+                shares[row, -2] = _RULE_SCORE * pasted.is_message
+                if pasted.is_setting and candidates.exactness[row] < _SETTING_TIER:
+                    shares[row, -1] = _RULE_SCORE * _SETTING_TIER
+            shares[:, :-2] = self._blend(
                 query=known(query.wording.terms)[None],
                 traits=compute_traits(query, manifest.query_traits)[None],
                 signals=compute_signals(evidence, manifest.signals)[None],

@@ -143,12 +143,12 @@ def three_lines_and_the_path(evidence: Evidence) -> Values:
 def phrase(evidence: Evidence) -> Values:
     """The longest run of the query's words, as a share of the query."""
     length = max(1, min(len(evidence.query.whole_words), MAX_WORDS))
-    return (evidence.phrases.lengths / length).clip(max=1) ** 2
+    return (evidence.phrase_lengths / length).clip(max=1) ** 2
 
 
 @signal("long phrase")
 def long_phrase(evidence: Evidence) -> Values:
-    return np.log(evidence.phrases.lengths.clip(2, 12) / 2)
+    return np.log(evidence.phrase_lengths.clip(2, 12) / 2)
 
 
 @signal("verbatim")
