@@ -10,11 +10,11 @@ from tests.engine.project import commit, git
 from tests.lsp.client import write
 from tests.search.test_applications import FILES
 from tests.training.conftest import CODE
+from training.blend import Blend, BlendConfig
 from training.bundles.convert import read_bundle
 from training.bundles.graphs import Int8Lookup
 from training.corpus.applications import Application
 from training.ranking.applications import application_searches
-from training.ranking.blend import Blend, BlendConfig
 from training.ranking.descent import stack
 from training.ranking.fit_blend import blend_examples, outcomes, train_blend
 from training.ranking.fit_cross import cross_examples, train_cross

@@ -16,11 +16,11 @@ from sencs.encoder.format_one import SECOND_STAGE_OF_FORMAT_ONE
 from sencs.encoder.session import Session
 from sencs.search.retrieve import WIDTHS
 from sencs.terms.lexicon import Lexicon
+from training.blend import UNTRAINED, Blend, BlendConfig
 from training.bundles.graphs import Int8Lookup, call, to_onnx, weights_of
+from training.cross_encoder import CrossEncoder
 from training.errors import TrainingError
 from training.model import BRANCHES, ModelConfig, Sencs
-from training.ranking.blend import UNTRAINED, Blend, BlendConfig
-from training.ranking.cross_encoder import CrossEncoder
 from training.recipes import Recipe
 from training.run import Run
 

@@ -1,1 +1,1 @@
-"""The second stage: the searches that it learns from, the cross-encoder and the blend."""
+"""Training the second stage: the searches that it learns from, and the fitting."""

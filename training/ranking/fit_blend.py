@@ -13,8 +13,8 @@ from torch.nn import functional as F
 from sencs.arrays import Ids, Scores, Words
 from sencs.search.pairing import known
 from sencs.search.signals import compute_signals, compute_traits
+from training.blend import Blend, BlendConfig
 from training.bundles.graphs import Int8Lookup
-from training.ranking.blend import Blend, BlendConfig
 from training.ranking.descent import descend, in_batches, stack
 from training.ranking.searches import NEUTRAL, NO_ANSWER, Search
 

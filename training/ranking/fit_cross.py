@@ -10,7 +10,7 @@ from torch import Tensor
 from sencs.arrays import Ids
 from sencs.search.pairing import Pairing
 from training.bundles.graphs import Int8Lookup
-from training.ranking.cross_encoder import CrossEncoder
+from training.cross_encoder import CrossEncoder
 from training.ranking.descent import descend, in_batches, stack
 from training.ranking.searches import NEUTRAL, WRONG, Search
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from training.blend import BlendConfig
 from training.bundles.convert import write_bundle
 from training.bundles.graphs import Int8Lookup
 from training.corpus.applications import applications
@@ -19,7 +20,6 @@ from training.corpus.download import download_all, read_manifest
 from training.corpus.prepare import is_held_out
 from training.corpus.written import written_queries
 from training.ranking.applications import application_searches
-from training.ranking.blend import BlendConfig
 from training.ranking.fit_blend import BlendExample, blend_examples, report, train_blend
 from training.ranking.fit_cross import cross_examples, train_cross
 from training.ranking.libraries import library_searches

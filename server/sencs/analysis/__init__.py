@@ -6,8 +6,8 @@ from sencs.analysis.language import Language
 from sencs.analysis.memo import Memo
 from sencs.analysis.parsing import ParseTimeout, Reparse
 from sencs.analysis.registry import LANGUAGES, detect, named
-from sencs.analysis.roles import Role, path_role, role_of
-from sencs.analysis.unit import Span, Unit
+from sencs.analysis.roles import path_role, role_of
+from sencs.analysis.unit import Role, Span, Unit
 
 __all__ = [
     "LANGUAGES",

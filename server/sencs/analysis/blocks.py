@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from sencs.analysis.cutter import cut
 from sencs.analysis.masks import Extent
 from sencs.analysis.preamble import preamble
-from sencs.analysis.roles import Role
 from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, find_word, one_line, outside
-from sencs.analysis.unit import Span, Unit
+from sencs.analysis.unit import Role, Span, Unit
 
 BULK_LINES = 50
 

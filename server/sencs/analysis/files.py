@@ -10,9 +10,9 @@ from sencs.analysis.language import Language
 from sencs.analysis.memo import Memo, remembering
 from sencs.analysis.parsing import Reparse, parse
 from sencs.analysis.registry import base_name, named
-from sencs.analysis.roles import Role, role_of
+from sencs.analysis.roles import role_of
 from sencs.analysis.source import Source, encode
-from sencs.analysis.unit import Span, Unit
+from sencs.analysis.unit import Role, Span, Unit
 from sencs.analysis.units import graphs, units
 
 _DAMAGED_NOTEBOOK = Language("text", "", notebook=True)

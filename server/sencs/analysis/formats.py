@@ -1,7 +1,7 @@
 """The formats that are not program code: settings, messages, templates, styles and documents."""
 
 from sencs.analysis.language import Language
-from sencs.analysis.roles import Role
+from sencs.analysis.unit import Role
 
 _SAMPLE = r"(?:example|sample|template|dist|defaults?)"  # as in config.yml.example
 

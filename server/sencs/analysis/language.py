@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sencs.analysis import masks
-from sencs.analysis.roles import Role
+from sencs.analysis.unit import Role
 
 Captures = defaultdict[str, list[masks.Extent]]  # the extents under each capture name
 

@@ -1,34 +1,10 @@
 """What a file is for: code, a test, a template, messages and so on. Ranking weighs this."""
 
-from __future__ import annotations
-
 import re
-from enum import IntFlag
-from typing import TYPE_CHECKING
 
 from sencs.analysis import locales
-
-if TYPE_CHECKING:
-    from sencs.analysis.language import Language
-
-
-class Role(IntFlag):
-    """A file may have several, such as a template in an example."""
-
-    CODE = 0
-    TEST = 1
-    EXAMPLE = 2
-    GENERATED = 4  # or vendored
-    TEMPLATE = 8
-    STYLE = 16
-    CONFIGURATION = 32  # CI and build files too
-    MESSAGES = 64  # the texts of a user interface, in English or in the default locale
-    TRANSLATION = 128  # messages and documents in any other locale
-    MIGRATION = 256
-    PROSE = 512
-    DATA = 1024  # fixtures, snapshots and bulk data
-    PREAMBLE = 2048  # imports and licence headers: the role of a unit, never of a file
-
+from sencs.analysis.language import Language
+from sencs.analysis.unit import Role
 
 BULK_SIZE = 100_000  # a file of settings with more characters than this is data
 

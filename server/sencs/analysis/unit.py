@@ -1,11 +1,28 @@
 """What the analysis makes of a file: the units that a search can return."""
 
+from enum import IntFlag
 from typing import NamedTuple
-
-from sencs.analysis.roles import Role
 
 CONTROL_EDGE = b"\x01"
 DATA_EDGE = b"\x02"
+
+
+class Role(IntFlag):
+    """What a file is for. It may have several roles, such as a template in an example."""
+
+    CODE = 0
+    TEST = 1
+    EXAMPLE = 2
+    GENERATED = 4  # or vendored
+    TEMPLATE = 8
+    STYLE = 16
+    CONFIGURATION = 32  # CI and build files too
+    MESSAGES = 64  # the texts of a user interface, in English or in the default locale
+    TRANSLATION = 128  # messages and documents in any other locale
+    MIGRATION = 256
+    PROSE = 512
+    DATA = 1024  # fixtures, snapshots and bulk data
+    PREAMBLE = 2048  # imports and licence headers: the role of a unit, never of a file
 
 
 class Span(NamedTuple):

@@ -15,9 +15,8 @@ from sencs.analysis.memo import Sequencer
 from sencs.analysis.outline import Definition, Member, outline
 from sencs.analysis.parsing import Parse
 from sencs.analysis.passages import with_passages
-from sencs.analysis.roles import Role
 from sencs.analysis.source import MAX_NAME, MAX_SIGNATURE, Source, one_line, outside
-from sencs.analysis.unit import Span, Unit
+from sencs.analysis.unit import Role, Span, Unit
 
 _GENERIC = re.compile(r"(?!operator)([\w:.]++)<.*>")
 

@@ -11,7 +11,6 @@ from sencs.analysis import Role
 from sencs.arrays import Ids, Mask, Scores, Vectors
 from sencs.encoder.bundle import Bundle
 from sencs.index.snapshot import Code, Snapshot
-from sencs.search.pasted import Pasted, judge
 from sencs.search.lines import (
     LineMatches,
     best_of_each,
@@ -19,6 +18,7 @@ from sencs.search.lines import (
     word_similarity,
 )
 from sencs.search.pairing import Pairing, pairing
+from sencs.search.pasted import Pasted, judge
 from sencs.search.phrases import Phrases, find_phrases
 from sencs.search.query import Query
 from sencs.search.retrieve import WIDTHS, Candidates, fused

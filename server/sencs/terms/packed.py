@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import xxhash
 
-from sencs.analysis.roles import Role
-from sencs.analysis.unit import Unit
+from sencs.analysis.unit import Role, Unit
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.words import name_key
 

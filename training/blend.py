@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sencs.search.signals import QUERY_TRAITS, SIGNALS, priors
+from training.cross_encoder import inverse_lengths
 from training.model import Lookup
-from training.ranking.cross_encoder import inverse_lengths
 
 _TOPICS = 32
 _SMALL_WEIGHT, _LARGE_WEIGHT = -1.0, 4.0  # before the softplus
