@@ -20,6 +20,7 @@ from training.blend import UNTRAINED, Blend, BlendConfig
 from training.bundles.graphs import Int8Lookup, call, to_onnx, weights_of
 from training.cross_encoder import CrossEncoder
 from training.errors import TrainingError
+from training.guesser import Guesser
 from training.model import BRANCHES, ModelConfig, Sencs
 from training.recipes import Recipe
 from training.run import Run
@@ -78,8 +79,9 @@ def read_bundle(bundle: Bundle, recipe: Recipe, folder: Path) -> Run:
     model.embedding.data = torch.tensor(bundle.embedding) * scales[:, None]
     vocabulary = [list(entry) for entry in zip(lexicon.stems, lexicon.spellings, strict=True)]
     run = Run(folder, recipe, model, vocabulary, manifest.field_lengths)
-    if "cross.onnx" in manifest.digests:
-        run.second_stage["cross"] = weights_of(bundle.read("cross.onnx"))
+    for name in "guesser", "cross":
+        if f"{name}.onnx" in manifest.digests:
+            run.second_stage[name] = weights_of(bundle.read(f"{name}.onnx"))
     if tuple(manifest.signals) != UNTRAINED.signals:
         run.second_stage["blend"] = weights_of(bundle.read("blend.onnx"))
         run.blend = {field.name: getattr(manifest, field.name) for field in fields(BlendConfig)}
@@ -106,6 +108,8 @@ def _modules(run: Run) -> dict[str, nn.Module]:
     second: dict[str, nn.Module] = {"blend": Blend(dimensions, _blend_config(run))}
     if "cross" in run.second_stage:
         second["cross"] = CrossEncoder(dimensions)
+    if "guesser" in run.second_stage:
+        second["guesser"] = Guesser(dimensions, len(run.vocabulary))
     for name, state in run.second_stage.items():
         # A blend of format 1 has no preferences, and a new one's are 0.
         second[name].load_state_dict(state, strict=name != "blend")
@@ -132,6 +136,7 @@ def _examples(
     return {
         **{name: {"words": words()} for name in (*BRANCHES, "description")},
         "fusion": {"vectors": floats(len(BRANCHES), dimensions)},
+        "guesser": {"query": words()},
         "cross": {
             "query": words(),
             "rarity": floats(length),

@@ -48,6 +48,11 @@ def topics() -> list[Topic]:
     return [Topic(*row) for row in _rows("topics.tsv")]
 
 
+def guesses() -> list[tuple[str, str]]:
+    """Queries about all kinds of software, each with the words that its code probably uses."""
+    return [(query, words) for query, words in _rows("guesses/*.tsv")]
+
+
 def foreign_queries() -> list[str]:
     """About domains that no training application has."""
     return [query for (query,) in _rows("foreign.tsv")]

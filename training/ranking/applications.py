@@ -45,7 +45,7 @@ def application_searches(
     rng = random.Random(application.github)
     written = [it for it in written_questions() if it.github == application.github]
     located = [*written, *mined_changes(application, data)]
-    located = [query for query in located if _is_held_out(query) == held_out]
+    located = [query for query in located if is_held_out(query) == held_out]
     with Engine([checkout(application, data)], Settings(bundle), watch=False) as engine:
         engine.wait()
         with engine.searching() as (ranker, scope):
@@ -67,7 +67,7 @@ def application_searches(
             yield from search_all(ranker, snapshot, questions)
 
 
-def _is_held_out(query: LocatedQuery) -> bool:
+def is_held_out(query: LocatedQuery) -> bool:
     """By the target's file, so that two queries for one answer stay together."""
     if query.is_blind or query.category not in _MOST:
         return True

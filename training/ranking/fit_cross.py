@@ -15,7 +15,8 @@ from training.ranking.descent import descend, in_batches, stack
 from training.ranking.searches import NEUTRAL, WRONG, Search
 
 _HARDEST, _OTHERS = 14, 6  # negatives for each query: the first stage's best, and any others
-_REPEATS = {"direct": 2, "oblique": 2}  # closest to what people ask, and scarce
+# These styles are closest to what people ask, and scarce.
+_REPEATS = dict.fromkeys(("direct", "oblique", "behaviour", "symptom", "change", "commit"), 2)
 
 
 class CrossExample(NamedTuple):

@@ -1,4 +1,4 @@
-"""Trains the cross-encoder, and then the blend of all signals.
+"""Trains the guesser, the cross-encoder, and then the blend of all signals.
 
 The blend learns from held-out queries only: for the others, the encoders and the cross-encoder
 have seen the answers and would be trusted too much.
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from sencs.terms.lexicon import Lexicon
 from training.blend import BlendConfig
 from training.bundles.convert import write_bundle
 from training.bundles.graphs import Int8Lookup
@@ -22,6 +23,7 @@ from training.corpus.written import written_queries
 from training.ranking.applications import application_searches
 from training.ranking.fit_blend import BlendExample, blend_examples, report, train_blend
 from training.ranking.fit_cross import cross_examples, train_cross
+from training.ranking.fit_guesser import guesser_pairs, new_words_found, train_guesser
 from training.ranking.libraries import library_searches
 from training.ranking.searches import Search
 from training.run import Run
@@ -30,9 +32,16 @@ Project = Callable[[], Iterable[Search]]
 
 
 def train_second_stage(run: Run, data: Path) -> None:
-    """Trains whichever of the two the run lacks, by searching with the run's own encoders."""
+    """Trains the blend, and first what else the run lacks. It searches with its own encoders."""
     lookup = Int8Lookup.of(run.model.embedding.cpu())
     bundle = run.folder / "bundle"
+    if "guesser" not in run.second_stage:
+        lexicon, (pairs, held_out) = Lexicon(*zip(*run.vocabulary, strict=True)), guesser_pairs()
+        guesser = train_guesser(lookup, lexicon, pairs)
+        found = new_words_found(lookup, lexicon, guesser, held_out)
+        print(f"The guesser finds {found:.1%} of the held-out words that a query lacks")
+        run.second_stage["guesser"] = guesser.state_dict()
+        run.save()
     if "cross" not in run.second_stage:
         write_bundle(run, bundle)
         projects = tqdm(projects_of(bundle, data, held_out=False).values(), "Searching")

@@ -21,7 +21,7 @@ SHIPPED = Path(__file__).with_name("model")
 MANIFEST = "manifest.json"
 VOCABULARY = "vocabulary.tsv"
 EMBEDDING = "embedding.npy"
-_SECOND_STAGE = ("cross.onnx", "blend.onnx")
+_SECOND_STAGE = ("cross.onnx", "blend.onnx", "guesser.onnx")
 
 
 class BundleError(EngineError):

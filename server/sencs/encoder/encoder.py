@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from sencs.arrays import Ids, Vectors, Words
+from sencs.arrays import Ids, Scores, Vectors, Words
 from sencs.encoder.bundle import Bundle
 from sencs.encoder.encoded import UNIT, VECTOR_SCALE, EncodedFile, is_exact_only
 from sencs.encoder.features import Inputs, Ragged, model_inputs, shapes
@@ -32,6 +32,8 @@ class Encoder:
         self.description = Session(self.bundle, "description")
         self._branches = [Session(self.bundle, name) for name in Inputs._fields[:3]]
         self._fusion = Session(self.bundle, "fusion")
+        has_guesser = "guesser.onnx" in self.bundle.manifest.digests
+        self.guesser = Session(self.bundle, "guesser") if has_guesser else None
         self._counting = threading.Lock()
 
     def encode(
@@ -80,6 +82,13 @@ class Encoder:
         if not words:
             return np.zeros(self.bundle.manifest.dimensions, np.int8)
         return _quantise(self.description(words=np.array([words], np.int32))[0])
+
+    def guess(self, terms: Sequence[int]) -> Scores | None:
+        """For each common term, the log probability that code which answers a query uses it."""
+        words = [term for term in terms if term < RARE]
+        return (
+            self.guesser(query=np.array([words], np.int32))[0] if self.guesser and words else None
+        )
 
     def describe_each(self, texts: Sequence[str]) -> Vectors:
         """The vectors of those descriptions that have a word which the model knows."""

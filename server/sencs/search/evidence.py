@@ -35,7 +35,7 @@ CrossEncoder = Callable[[Pairing], Scores]
 
 @dataclass(frozen=True)
 class WordEvidence:
-    """How the candidates match one wording: the query's, or the hints'."""
+    """How the candidates match one wording: the query's, the hints' or the guesses'."""
 
     evidence: "Evidence"
     wording: Wording
@@ -107,9 +107,13 @@ class Evidence:
         return WordEvidence(self, self.query.wording)
 
     @cached_property
-    def hints(self) -> WordEvidence:
-        assert self.query.hints
-        return WordEvidence(self, self.query.hints)
+    def hints(self) -> WordEvidence | None:
+        hints = self.query.hints
+        return WordEvidence(self, hints) if hints and len(hints.terms) else None
+
+    @cached_property
+    def guesses(self) -> WordEvidence | None:
+        return WordEvidence(self, self.query.guesses) if self.query.guesses else None
 
     @property
     def table(self) -> NDArray[np.void]:

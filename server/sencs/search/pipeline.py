@@ -51,6 +51,8 @@ def search(ranker: Ranker, scope: Scope, request: Request) -> Answer:
             hits = hits[:GUESSES]
         hits = with_focus(evidence, hits)
         query_notes = notes.on_language(evidence)
+        if request.explain and query.guesses:
+            query_notes.append(f"guessed hints: {' '.join(query.guesses.words)}")
 
     results = present(snapshot, texts, hits)
     snapshot.release()

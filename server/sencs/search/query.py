@@ -9,6 +9,7 @@ import numpy as np
 from sencs.arrays import Terms
 from sencs.encoder import Encoder
 from sencs.index.snapshot import Snapshot
+from sencs.search.guesses import guess_words
 from sencs.search.mentions import Mentions, find_mentions
 from sencs.search.report import Report, read_report, title_of
 from sencs.search.wording import MAX_WORDS, Wording, read_wording
@@ -30,6 +31,7 @@ class Query:
     mentions: Mentions
     report: Report | None  # if it has more than a title
     hints: Wording | None
+    guesses: Wording | None
 
 
 def read_query(encoder: Encoder, snapshot: Snapshot, text: str, hints: Sequence[str] = ()) -> Query:
@@ -39,9 +41,10 @@ def read_query(encoder: Encoder, snapshot: Snapshot, text: str, hints: Sequence[
     unfinished = not is_report and text[-1:].isalnum()
     hinted = split(" ".join(hints))
     symbol = _SYMBOL.fullmatch(stripped) if len(stripped) <= _LONGEST_SYMBOL else None
+    wording = read_wording(encoder, snapshot, split(title), unfinished=unfinished)
     return Query(
         text=stripped,
-        wording=read_wording(encoder, snapshot, split(title), unfinished=unfinished),
+        wording=wording,
         identifiers=_IDENTIFIER.findall(title[:500]),
         symbol=(symbol[1], symbol[2]) if symbol else None,
         literal=np.frombuffer(lexicon.pack(text.encode(errors="replace")), np.uint32),
@@ -49,4 +52,5 @@ def read_query(encoder: Encoder, snapshot: Snapshot, text: str, hints: Sequence[
         mentions=find_mentions(stripped, title),
         report=read_report(encoder, snapshot, stripped) if is_report else None,
         hints=read_wording(encoder, snapshot, list(dict.fromkeys(hinted))) if hinted else None,
+        guesses=guess_words(encoder, snapshot, wording),
     )

@@ -20,6 +20,7 @@ WIDTHS = (8, 4, 4, 4, 20, 24, 176)  # how many terms of each `Field` the cross-e
 _POOLED = 2  # times as many as are kept come from each source
 _LEXICAL_WEIGHT = 0.35  # beside a cosine
 _REPORT_WEIGHT = 0.35
+_GUESS_WEIGHT = 0.5
 _PHRASES_SOUGHT, _PHRASES_KEPT, _PHRASES_KEPT_FOR_A_NAME = 80, 10, 40
 _PHRASE_TERMS = 400
 _MENTIONED = 30
@@ -50,7 +51,7 @@ class Candidates:
 
 
 def retrieve(snapshot: Snapshot, query: Query, count: int = CANDIDATES) -> Candidates:
-    wordings = [query.wording, *filter(None, [query.hints])]
+    wordings = [query.wording, *filter(None, [query.hints, query.guesses])]
     pooled = [snapshot.best(it.bm25, _POOLED * count) for it in wordings]
     pooled += [snapshot.nearest(it.vector, _POOLED * count) for it in wordings]
     if query.report:
@@ -81,6 +82,8 @@ def _first_stage(snapshot: Snapshot, query: Query, units: Ids) -> Scores:
     scores = fused(snapshot, query.wording, units)
     if query.hints:
         scores += fused(snapshot, query.hints, units)
+    if query.guesses:
+        scores += np.float32(_GUESS_WEIGHT) * fused(snapshot, query.guesses, units)
     if query.report:
         scores += np.float32(_REPORT_WEIGHT) * query.report.bm25[units]
     table = snapshot.table(units)

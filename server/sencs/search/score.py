@@ -37,6 +37,8 @@ class Ranker:
         self._blend.load()
         if "cross-encoder" in self.reasons:
             self._cross.load()
+        if self.encoder.guesser:
+            self.encoder.guesser.load()
         self.encoder.bundle.lexicon.load()
 
     def cross_encoder(self, pair: Pairing) -> Scores:

@@ -22,7 +22,7 @@ class Wording:
     terms: Terms  # one or more for each word, in order
     expansions: list[list[int]]  # for each term, other ways to write it: joined, split or cut short
     matches: list[Matches]  # for each term
-    idf: Scores  # for each term
+    idf: Scores  # for each term; for a guess, times the confidence in it
     vector: Vectors
     bm25: Scores  # for every unit, as a share of the most that these words could score
 
@@ -51,13 +51,27 @@ def read_wording(
             expansions.append(related)
 
     terms = np.array(meant[:MAX_WORDS], np.uint32)
-    matches = snapshot.matches(np.concatenate([terms, np.array(sorted(joined), np.uint32)]))
+    return weigh_terms(encoder, snapshot, words, terms, expansions[:MAX_WORDS], sorted(joined))
+
+
+def weigh_terms(
+    encoder: Encoder,
+    snapshot: Snapshot,
+    words: list[str],
+    terms: Terms,
+    expansions: list[list[int]],
+    compounds: list[int],
+    confidence: Scores | float = 1.0,
+) -> Wording:
+    """`compounds` are neighbouring words written as one. They add to BM25F only."""
+    matches = snapshot.matches(np.concatenate([terms, np.array(compounds, np.uint32)]))
     idfs = idf(snapshot, matches)
+    idfs[: len(terms)] *= confidence
     most = max(float(idfs[: len(terms)].sum()), 1e-6)
     return Wording(
         words=words,
         terms=terms,
-        expansions=expansions[:MAX_WORDS],
+        expansions=expansions,
         matches=matches[: len(terms)],
         idf=idfs[: len(terms)],
         vector=encoder.describe(terms.tolist()),

@@ -19,11 +19,10 @@ __all__ = ["QUERY_TRAITS", "SIGNALS", "compute_signals", "compute_traits"]
 
 
 def compute_signals(evidence: Evidence, names: Sequence[str]) -> Scores:
-    """[candidates, names]. Without hints, their signals are 0."""
+    """[candidates, names]"""
     table = np.zeros((len(evidence), len(names)), np.float32)
     for column, name in enumerate(names):
-        if evidence.query.hints or name not in hints.SIGNALS:
-            table[:, column] = SIGNALS[name](evidence)
+        table[:, column] = SIGNALS[name](evidence)
     return table
 
 

@@ -1,0 +1,25 @@
+"""Our own hints: the words that a model expects in the code, among those that the project has."""
+
+import numpy as np
+
+from sencs.encoder import Encoder
+from sencs.index.snapshot import Snapshot
+from sencs.search.wording import Wording, weigh_terms
+
+_CONSIDERED, _KEPT = 24, 12
+
+
+def guess_words(encoder: Encoder, snapshot: Snapshot, wording: Wording) -> Wording | None:
+    """None if the bundle has no guesser, or it knows no word of the query."""
+    log_chances = encoder.guess(wording.terms.tolist())
+    if log_chances is None:
+        return None
+    best = np.argpartition(-log_chances, _CONSIDERED)[:_CONSIDERED]
+    likeliest = best[np.lexsort((best, -log_chances[best]))].astype(np.uint32)
+    terms = likeliest[[len(it.units) > 0 for it in snapshot.matches(likeliest)]][:_KEPT]
+    if not len(terms):
+        return None
+    # The root of each word's probability, so that the first guess does not drown the others.
+    confidence = np.exp((log_chances[terms] - log_chances[terms[0]]) / 2)
+    words = [encoder.bundle.lexicon.spellings[term] for term in terms]
+    return weigh_terms(encoder, snapshot, words, terms, [[] for _ in words], [], confidence)
