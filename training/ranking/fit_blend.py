@@ -106,7 +106,7 @@ def train_blend(
         scores = batch.scores(model, lookup).masked_fill(batch.answers == NEUTRAL, _NEVER)
         breadth = model.breadth_of(lookup, batch.inputs[0])[:, 0]
         is_broad = torch.tensor([float(style == "topic") for style in batch.styles])
-        losses = _ranking_loss(scores, batch.answers)
+        losses = _ranking_loss(scores, batch.answers, is_broad)
         losses += F.binary_cross_entropy_with_logits(breadth, is_broad, reduction="none")
         return (losses * torch.tensor([weights[style] for style in batch.styles])).mean()
 
@@ -149,12 +149,14 @@ def outcomes(
     return np.array(best, np.float32), np.array(ranks, np.float32)
 
 
-def _ranking_loss(scores: Tensor, answers: Tensor) -> Tensor:
+def _ranking_loss(scores: Tensor, answers: Tensor, is_broad: Tensor) -> Tensor:
     """[B]: the cross entropy of each answer's candidates, against all and against "no answer"."""
     everything = F.pad(scores, (0, 1)).logsumexp(1)  # "no answer" scores 0
     numbers = torch.arange(1, int(answers.max().clamp(min=1)) + 1)
     gives = answers[:, None] == numbers[:, None]  # [B, answers, C]
-    right, is_found = scores[:, None].masked_fill(~gives, _NEVER).logsumexp(2), gives.any(2)
+    giving, is_found = scores[:, None].masked_fill(~gives, _NEVER), gives.any(2)
+    # A topic's answers are whole files, and a file must not win by the number of its units.
+    right = torch.where(is_broad[:, None] > 0, giving.amax(2), giving.logsumexp(2))
     return everything - (right * is_found).sum(1) / is_found.sum(1).clamp(min=1)
 
 

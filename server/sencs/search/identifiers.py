@@ -8,12 +8,14 @@ from sencs.search.query import Query
 from sencs.terms.packed import KINDS, Label, name_hash
 from sencs.terms.words import name_key
 
+SPELLED_SO = 3  # the tiers above this one are for names that are spelled just as the query is
+
 
 def exact_names(snapshot: Snapshot, query: Query, count: int) -> dict[int, int]:
     """The definitions of the identifier, each with its tier, from 1. A higher tier comes first.
 
     Those spelled just so come before those in another case style, and within each of the two,
-    code comes before a key in a file of settings or messages.
+    a function or a type comes first, then a constant, then a key of settings or messages.
     """
     if not query.symbol:
         return {}
@@ -40,7 +42,7 @@ def exact_names(snapshot: Snapshot, query: Query, count: int) -> dict[int, int]:
             if is_spelled_so and not row["role"] & np.uint32(Role.MESSAGES):
                 tiers[unit] = 1 + (not is_key)
         elif is_spelled_so or _is_named(label, file.path, container, name, query.text):
-            tiers[unit] = 1 + (not is_key) + 2 * is_spelled_so
+            tiers[unit] = 1 + (not is_key) + (not is_constant) + SPELLED_SO * is_spelled_so
     return tiers
 
 

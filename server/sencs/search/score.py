@@ -6,6 +6,7 @@ from sencs.arrays import Scores
 from sencs.encoder import Encoder
 from sencs.encoder.session import Session
 from sencs.search.evidence import Evidence
+from sencs.search.identifiers import SPELLED_SO
 from sencs.search.pairing import Pairing, known
 from sencs.search.retrieve import WIDTHS
 from sencs.search.signals import QUERY_TRAITS, SIGNALS, compute_signals, compute_traits
@@ -13,7 +14,9 @@ from sencs.search.signals import QUERY_TRAITS, SIGNALS, compute_signals, compute
 # Two rules are set by hand. Each adds more than the learned signals ever do.
 _RULES = "pasted message", "exact name"
 _RULE_SCORE = 100.0
-_SETTING_TIER = 2.5  # below a definition that is spelled just so, and above one that is not
+_SETTING_TIER = (
+    SPELLED_SO + 0.5
+)  # below a definition that is spelled just so, and above one that is not
 
 
 class Ranker:
