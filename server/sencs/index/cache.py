@@ -24,7 +24,13 @@ _NETWORK_FILE_SYSTEM = re.compile(r"nfs|cifs|smb|afs|ceph|lustre|gpfs|beegfs|fus
 # The code that decides what is stored for a file, and how.
 _STAMPED_CODE = (
     *(f"{package}/*.py" for package in ("analysis", "terms", "encoder", "index")),
-    *("analysis/languages/*", "indexing/reading.py", "indexing/worker.py", "workspace/source.py"),
+    *(
+        "analysis/languages/*.py",
+        "analysis/languages/*.scm",
+        "indexing/reading.py",
+        "indexing/worker.py",
+        "workspace/source.py",
+    ),
 )
 
 
