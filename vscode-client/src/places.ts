@@ -7,6 +7,7 @@ import {
   NotebookRange,
   Selection,
   TextEditorRevealType,
+  version,
   window,
   workspace,
   type TextEditor,
@@ -19,6 +20,12 @@ import {
 import { cellSource } from "./ipynb";
 
 const CELL_PATIENCE_MS = 1500;
+/** From version 1.100 on, VS Code can decode a file as its editor would. Before, it throws. */
+const CAN_DECODE = version.localeCompare("1.100", "en", { numeric: true }) >= 0;
+
+interface Decoder {
+  decode: (bytes: Uint8Array, options: { uri: Uri }) => Promise<string>;
+}
 
 export interface Place {
   uri: Uri;
@@ -98,9 +105,8 @@ export async function textAt(place: Place): Promise<string> {
 
 export async function readFile(uri: Uri): Promise<string> {
   const bytes = await workspace.fs.readFile(uri);
-  // From version 1.100 on, VS Code can decode a file as its editor would.
-  const { decode } = workspace as { decode?: (bytes: Uint8Array, of: object) => Promise<string> };
-  return decode ? decode(bytes, { uri }) : new TextDecoder().decode(bytes);
+  if (!CAN_DECODE) return new TextDecoder().decode(bytes);
+  return (workspace as unknown as Decoder).decode(bytes, { uri });
 }
 
 /** The document of a place's file or cell, if the editor holds one. */
