@@ -1,6 +1,14 @@
 /** Line numbers for a copy whose text starts below some blank lines. */
 
-import { Range, TextEditorLineNumbersStyle, ThemeColor, window, type TextEditor } from "vscode";
+import {
+  Range,
+  TextEditorLineNumbersStyle,
+  ThemeColor,
+  window,
+  workspace,
+  type Disposable,
+  type TextEditor,
+} from "vscode";
 
 const { Off } = TextEditorLineNumbersStyle;
 /** Enough to fill a screen. */
@@ -10,9 +18,10 @@ const LINE_NUMBER = window.createTextEditorDecorationType({
   before: { color: new ThemeColor("editorLineNumber.foreground"), margin: "0 3ch 0 0" },
 });
 
+let restoring: Disposable | undefined;
+
 /** Draws the numbers that the lines have in their file, in place of the editor's own. */
 export function renumberLines(editor: TextEditor, padding: number): void {
-  const { viewColumn } = editor;
   const { lineNumbers } = editor.options;
   if (lineNumbers === Off) return;
 
@@ -23,15 +32,23 @@ export function renumberLines(editor: TextEditor, padding: number): void {
   }));
   editor.setDecorations(LINE_NUMBER, numbers);
   editor.options = { lineNumbers: Off };
-
-  // The option belongs to a widget that VS Code reuses, as for an Untitled tab in the same group.
-  const reuse = window.onDidChangeVisibleTextEditors((editors) => {
-    const next = editors.find(
-      (other) =>
-        other !== editor && other.viewColumn === viewColumn && other.options.lineNumbers === Off,
-    );
-    if (!next) return;
-    next.options = { lineNumbers };
-    reuse.dispose();
+  restoring?.dispose();
+  restoring = window.onDidChangeVisibleTextEditors((editors) => {
+    for (const other of editors) {
+      if (other !== editor && inheritedOff(other)) other.options = { lineNumbers };
+    }
   });
+}
+
+/**
+ * The option belongs to a widget that VS Code reuses for the later tabs of a group that show no file,
+ * such as the next copy or an Untitled tab.
+ */
+function inheritedOff({ document, options, viewColumn }: TextEditor): boolean {
+  return (
+    options.lineNumbers === Off &&
+    viewColumn !== undefined &&
+    !["file", "vscode-notebook-cell"].includes(document.uri.scheme) &&
+    workspace.getConfiguration("editor", document).get("lineNumbers") !== "off"
+  );
 }
