@@ -87,6 +87,20 @@ async def test_a_slow_parse_is_not_cut_short(root, cache, preamble):
         assert (await client.names("feed axolotl"))[0] == "feed_axolotl"
 
 
+async def test_an_edit_during_a_query_does_not_hide_the_edit_before_it(root, cache):
+    async with daemon(write(root, modules(1)), cache=cache) as client:
+        client.open(path := root / "pet.py", "")
+        for turn in range(10):
+            client.change(path, text := function(f"feed_axolotl{turn}") * 200)
+            asking = asyncio.ensure_future(ask(client, f'"feed_axolotl{turn}"'))
+            await asyncio.sleep(0.003)
+            client.change(path, text + "# more")
+            await asyncio.sleep(0.003)
+            client.change(path, text + "# and more")
+            answer = await asking
+            assert answer["results"] or not answer["complete"]
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

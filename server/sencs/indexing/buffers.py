@@ -92,18 +92,23 @@ class Buffers:
 
         In place of such a version, a search sees the one before it.
         """
-        wanted = [version for version in self._versions() if not version.is_on_disk]
         deadline = time.monotonic() + WAIT_SECONDS
-        with self._wake:
-            while late := [it for it in wanted if self._is_current(it) and not self._is_done(it)]:
-                self._schedule(0)
+        new_enough: list[Version] = []  # a buffer may be edited, saved or closed during the wait
+        while True:
+            wanted = [version for version in self._versions() if not version.is_on_disk]
+            new_enough += wanted
+            with self._wake:
+                ready = {it.document for it in new_enough if self._is_done(it)}
+                unready = self._open.keys() - ready
+                late = [version for version in wanted if version.document in unready]
+                if late:
+                    self._schedule(0)
                 # Once a parse has had its time, later searches do not wait for it again.
                 until = min(deadline, (self._busy_since or deadline) + WAIT_SECONDS)
-                if self._closed or time.monotonic() >= until:
-                    break
-                self._wake.wait(until - time.monotonic())
-            found = ((self._drafts.get(version.document), version) for version in wanted)
-            return [it for it, version in found if it and it.version.root is version.root], late
+                if not late or self._closed or time.monotonic() >= until:
+                    found = ((self._drafts.get(version.document), version) for version in wanted)
+                    return [it for it, new in found if it and it.version.root is new.root], late
+                self._wake.wait(min(_CHECK_SECONDS, until - time.monotonic()))
 
     def close(self) -> None:
         with self._wake:
