@@ -135,7 +135,7 @@ class Engine:
             for root in set(old.values()) - set(self._roots):
                 root.stop()
                 self._leaving.add(root)
-            self._changed.notify_all()
+        self._report()
 
     def set_buffer(self, document: Document, text: str, language_id: str = "") -> None:
         if self._parts:

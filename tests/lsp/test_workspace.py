@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -75,6 +76,13 @@ async def test_roots_come_and_go(tmp_path, cache):
         assert len(await client.results("retry kind:function path:b/")) == 1
         client.change_roots(added=roots[2:], removed=roots[:1])
         await finds_in(*roots[1:])
+
+        async def removal_is_announced():
+            return client.statuses[-1]["files"] == 1 and client.statuses[-1]["state"] == "ready"
+
+        await asyncio.sleep(1)  # for the watchers' first scans, which also send the status
+        client.change_roots(removed=roots[1:2])
+        await eventually(removal_is_announced)
 
 
 async def test_an_untitled_buffer_is_searched_in_its_language_even_with_no_root(cache):
