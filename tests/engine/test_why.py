@@ -47,6 +47,10 @@ VERDICTS = [
     ("locales/de.json", True, "with the role translation"),
     ("merged.ipynb", True, "searched as plain text"),
     ("src/absent.py", False, "no such file"),
+    ("tests/../src/good.py", True, "searched as python"),
+    (".", True, "a folder"),
+    ("loop.py", False, "a symbolic link"),
+    ("x" * 300, False, "no such file"),
     ("../outside/far.py", False, "outside"),
 ]
 
@@ -56,6 +60,7 @@ def project(root, tmp_path):
     write(root, {name: text for name, text in FILES.items() if "node_modules" not in name})
     (root / "linked").symlink_to(write(tmp_path / "outside", {"far.py": function("target")}))
     (root / "twin.py").symlink_to("src/good.py")
+    (root / "loop.py").symlink_to("loop.py")
     return write(commit(root), FILES)
 
 

@@ -1,5 +1,6 @@
 """The read step: from a file's name to its record, and to the job of parsing its text."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ def read(file: Source) -> tuple[Record, Job | None]:
 def read_source(path: Path) -> str:
     """The text of a file that a person has named."""
     try:
-        return _decode(str(path.resolve()))[0]
+        return _decode(os.path.realpath(path))[0]
     except (OSError, Unusable) as error:
         raise EngineError(f"{path}: {_reason(error)}") from error
 

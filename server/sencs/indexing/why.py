@@ -35,7 +35,9 @@ def why(document: Document, roots: Sequence[Root], drafts: Sequence[Draft]) -> V
 
 
 def _name_in(root: Root, path: Path) -> str | None:
-    for folder in reversed(path.parents):
+    if ".." in path.parts:
+        path = real_path(path)
+    for folder in (*reversed(path.parents), path):
         if real_path(folder) == root.real:
             return path.relative_to(folder).as_posix()
     return None
@@ -50,7 +52,7 @@ def _in_root(root: Root, name: str, draft: Draft | None) -> Verdict:
         return _of_draft(draft)
     if record := root.record_of(name):
         return _of_record(record, root.view.find(name, record.digest))
-    if (root.real / name).is_dir():
+    if os.path.isdir(root.real / name):  # noqa: PTH112 (Path raises if the name is too long)
         return Verdict(True, "a folder, in which each file is judged by itself")
     if not os.path.lexists(root.real / name):
         return Verdict(False, "there is no such file")

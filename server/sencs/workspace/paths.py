@@ -63,7 +63,8 @@ def real_path(path: Path) -> Path:
     On macOS, `Path.resolve` keeps the letter case that was typed, while file events and listings
     use the case on disk.
     """
-    anchor, *parts = path.resolve().parts
+    # Before Python 3.13, `Path.resolve` raises at a loop of links.
+    anchor, *parts = Path(os.path.realpath(path)).parts
     real = Path(anchor)
     for part in parts:
         real /= _spelling_on_disk(real, part)
