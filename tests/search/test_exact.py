@@ -1,5 +1,6 @@
 """A quoted query, against a plain scan of the files."""
 
+import json
 import random
 import re
 import shutil
@@ -19,6 +20,24 @@ FILES = {
         "// Pulls a feed in earnest.\nfunc RefreshFeed() {}\n\n"
         'func shout() { log("REFRESHFEED") }\n\n'
         "func other() { refreshFeeds(); refresh(feed); prerefreshfeed() }\n"
+    ),
+    "Zoo.java": (
+        "class Zoo {\r\n  // A stray otter.\r\n\r\n  /**\r\n   * Feeds the walrus.\r\n"
+        "   * @param herring how many\r\n   */\r\n  void dine(int n) {\r\n    gulp();\r\n"
+        "    burp();\r\n  }\r\n\r\n  /** Burp. */\r\n  void rest() {}\r\n}\r\n"
+    ),
+    "wide.py": f"def wide():\n    return [{'zq,' * 30_000}]\n" + "# to be no minified file\n" * 500,
+    "plot.ipynb": json.dumps(
+        {
+            "cells": [
+                {
+                    "cell_type": "code",
+                    "source": ["def sketch():\n", '    draw("crème")\n'],
+                    "outputs": [{"text": "zebra"}],
+                }
+            ]
+        },
+        indent=1,
     ),
     "ko.py": "def greet():\n    return '안녕하세요 Änderung'\n",
 }
@@ -50,6 +69,18 @@ def search(root):
         ('"Teapot Licence"', ["feeds"]),
         ('lang:go "net/smtp"', ["feeds"]),
         ('"log("REFRESHFEED")"', ["shout"]),
+        ('"the walrus"', ["dine"]),
+        ('"herring"', ["dine"]),
+        ('"stray otter"', ["Zoo"]),
+        ('"burp"', ["dine", "rest"]),
+        ('"gulp();\n    burp();"', ["dine"]),
+        ('"gulp();\r\n    burp();"', ["dine"]),
+        ('"zq"', ["wide"]),
+        pytest.param(f'"{"zq," * 20_000}"', ["wide"], id="long"),
+        pytest.param(f'"{"zq," * 20_000};"', [], id="long and absent"),
+        ('"draw("crème")"', ["sketch"]),
+        ('"sketch():\n    draw"', ["sketch"]),
+        ('"zebra"', []),
         ('"하세"', ["greet"]),
         ('"änderung"', ["greet"]),
     ],
@@ -64,6 +95,7 @@ def test_the_limit_holds(search):
 
 def test_any_stretch_of_any_file_is_found_wherever_it_stands(search, root):
     files = {p: split_lines(p.read_text("utf-8")) for p in sorted(root.rglob("*.*")) if p.is_file()}
+    del files[root / "plot.ipynb"], files[root / "wide.py"]
     lines = [(p, n, line) for p in files for n, line in enumerate(files[p]) if line.isascii()]
     rng = random.Random(0)
     for _, _, line in rng.sample([it for it in lines if WORD.search(it[2])], 150):

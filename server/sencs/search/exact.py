@@ -4,23 +4,26 @@ The postings say which files may hold it, and those files are then read.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 
 import numpy as np
 
-from sencs.analysis import Role, Span
-from sencs.arrays import Ids, Mask
+from sencs.analysis import Role, Span, notebook
+from sencs.arrays import Ids, Mask, Terms
 from sencs.index.snapshot import Snapshot
 from sencs.search.hits import Hit
 from sencs.search.places import Definitions
-from sencs.search.texts import Texts
+from sencs.search.texts import Texts, one_line_end
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.packed import KINDS, name_hash
 from sencs.terms.words import is_word_edge, runs_of_letters
 
 _RUNS_USED = 3  # the longest ones narrow the files enough
 _LONGEST_RUN = 64
+_LONGEST_DOC_LINE = 1_000
+_COMMENT_START = re.compile(r"\s*(?:/[/*]|[*#]|--|\(\*|\{-|<#|@(?:doc|typedoc)\b)")
 # Files come in this order, after plain code.
 _LATER_ROLES = (
     Role.TEMPLATE | Role.STYLE | Role.CONFIGURATION | Role.MESSAGES | Role.MIGRATION,
@@ -45,9 +48,9 @@ def find_exact(
 ) -> list[Hit]:
     if not snapshot.size:
         return []
-    pattern = re.compile(re.escape(text.replace("\r\n", "\n")), re.IGNORECASE)
+    sought = _lower(one_line_end(text))
     files = _by_role(snapshot, _candidate_files(snapshot, lexicon, text))
-    holders = (hit for first in files for hit in _holders(snapshot, texts, first, pattern))
+    holders = (hit for first in files for hit in _holders(snapshot, lexicon, texts, first, sought))
     hits: dict[int, Hit] = {}
     for hit in chain(_named(snapshot, text), holders):
         hits.setdefault(hit.unit, hit)
@@ -111,29 +114,67 @@ def _by_role(snapshot: Snapshot, units: Ids) -> list[int]:
 
 
 def _holders(
-    snapshot: Snapshot, texts: Texts, first_unit: int, pattern: re.Pattern[str]
+    snapshot: Snapshot, lexicon: Lexicon, texts: Texts, first_unit: int, sought: str
 ) -> Iterator[Hit]:
-    """For each occurrence in one file, the innermost definition around it."""
-    definitions = None
-    for focus in _occurrences(texts.text(first_unit), pattern):
+    """For each occurrence in one file, the definition that it belongs to."""
+    definitions, previous = None, None
+    lines: Sequence[str] = ()
+    for focus in _occurrences_in_file(texts, first_unit, sought):
         if definitions is None:
             (bounds,) = snapshot.siblings(np.array([first_unit]))
             definitions = Definitions(snapshot, range(*bounds))
+            lines = texts.lines(first_unit)
+        place = focus.line, definitions.stretch(focus.line, focus.column)
+        if place == previous:
+            continue
+        previous = place
         unit = definitions.innermost(focus.line, focus.column)
-        # What lies between a notebook's cells is JSON and outputs, which are never searched.
-        if unit is None and texts.path(first_unit).suffix != ".ipynb":
-            unit = definitions.documented_after(focus.line, focus.column)
+        # A doc comment lies before its definition: between two others, or in the type around it.
+        if documented := definitions.documented_after(focus.line, focus.column):
+            following, doc = documented
+            line = lines[focus.line] if focus.line < len(lines) else ""
+            if unit is None or _is_part_of(doc, lexicon, line):
+                unit = following
         if unit is not None and snapshot.eligible[unit]:
             yield Hit(unit, _HOLDS_SCORE, focus=focus)
 
 
-def _occurrences(text: str, pattern: re.Pattern[str]) -> Iterator[Span]:
+def _is_part_of(doc: Terms, lexicon: Lexicon, line: str) -> bool:
+    """Whether a line is a comment whose words stand in a doc. The index keeps no doc's place."""
+    if len(line) > _LONGEST_DOC_LINE or not _COMMENT_START.match(line):
+        return False
+    terms = lexicon.pack(line.encode(errors="replace"))
+    return bool(terms) and terms in doc.tobytes()
+
+
+def _occurrences_in_file(texts: Texts, unit: int, sought: str) -> Iterator[Span]:
+    """A notebook's code is searched as it reads in its cells, without the escapes of JSON."""
+    text = texts.text(unit)
+    if texts.path(unit).suffix.lower() == ".ipynb":
+        with suppress(ValueError):  # a damaged one is searched as plain text
+            notebook.kernel_language(text)
+            cells = notebook.code_cells(text)
+            return (cell.locate(span) for cell in cells for span in _occurrences(cell.text, sought))
+    return _occurrences(text, sought)
+
+
+def _occurrences(text: str, sought: str) -> Iterator[Span]:
     """Those that start and end at the edges of words, each cut to its first line."""
-    line = counted = offset = 0
-    while found := pattern.search(text, offset):
-        offset = found.start() + 1
-        if is_word_edge(text, found.start()) and is_word_edge(text, found.end()):
-            start = found.end() - len(found[0].lstrip())
-            line, counted = line + text.count("\n", counted, start), start
-            column = start - text.rfind("\n", 0, start) - 1
-            yield Span(line, column, line, column + len(found[0].lstrip().partition("\n")[0]))
+    text = one_line_end(text)
+    lowered = _lower(text)
+    indent = len(sought) - len(sought.lstrip())
+    width = len(sought.lstrip().partition("\n")[0])
+    line = line_start = counted = offset = 0
+    while (found := lowered.find(sought, offset)) >= 0:
+        offset = found + 1
+        if is_word_edge(text, found) and is_word_edge(text, found + len(sought)):
+            start, offset = found + indent, found + len(sought)
+            line += text.count("\n", counted, start)
+            line_start = text.rfind("\n", counted, start) + 1 or line_start
+            counted, column = start, start - line_start
+            yield Span(line, column, line, column + width)
+
+
+def _lower(text: str) -> str:
+    """Unlike `str.lower`, it keeps every offset and pays no heed to where a sigma stands."""
+    return text.replace("İ", "I").lower().replace("ς", "σ")  # noqa: RUF001

@@ -23,7 +23,7 @@ class Texts:
     def text(self, unit: int) -> str:
         """Of a unit's whole file, with one kind of line end. Empty if the file has gone."""
         path, buffer = self._source(unit)
-        return _one_line_end(_read(path) if buffer is None else buffer)
+        return one_line_end(_read(path) if buffer is None else buffer)
 
     def lines(self, unit: int) -> Sequence[str]:
         """Of a unit's whole file. There are none if it has gone."""
@@ -39,10 +39,10 @@ class Texts:
 
 def split_lines(text: str) -> list[str]:
     # Not splitlines: a form feed or U+2028 does not end a line of source.
-    return _one_line_end(text).split("\n")
+    return one_line_end(text).split("\n")
 
 
-def _one_line_end(text: str) -> str:
+def one_line_end(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -93,6 +93,8 @@ def runs_of_letters(text: str) -> list[str]:
 
 def is_word_edge(text: str, offset: int) -> bool:
     """False in the middle of one of the words that `split` would give."""
+    if not (text[offset - 1 : offset].isalnum() and text[offset : offset + 1].isalnum()):
+        return True
     start = max(0, offset - _LONGEST_WORD)
     outline = text[start : offset + _LONGEST_WORD].translate(_OUTLINE)
     return not any(word.start() < offset - start < word.end() for word in _WORD.finditer(outline))
