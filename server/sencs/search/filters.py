@@ -20,7 +20,7 @@ _KIND_ALIASES = {
 }
 _SCRIPTED_COMPONENTS = ("vue", "svelte")
 _HEADER_LANGUAGES = ("c", "cpp", "objective-c")
-_COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{}]*\})")
+_BETWEEN_COMMAS = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # a comma in braces belongs to the glob
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def select(
     for kind in selection.kinds:
         if kind not in KINDS:
             selection.notes.append(f"kind:{kind} {_unknown('kind', kind, KINDS)}")
-    for value in paths:
+    for value in dict.fromkeys(paths):
         for pattern in _patterns(value, matches_a_file):
             tests = list(_readings(pattern))
             test = next(filter(matches_a_file, tests), None)
@@ -92,7 +92,8 @@ def select(
 
 
 def _split(values: Iterable[str]) -> list[str]:
-    return [name for value in values for name in value.lower().split(",") if name]
+    names = (name for value in values for name in value.lower().split(",") if name)
+    return list(dict.fromkeys(names))
 
 
 def _kind(name: str) -> str:
@@ -112,7 +113,7 @@ def _patterns(value: str, matches_a_file: Callable[[FileTest], bool]) -> list[st
     if "," not in value or matches_a_file(next(_readings(value))):
         return [value]
     sign = "!" if value.startswith("!") else ""
-    parts = [part for part in _COMMA_OUTSIDE_BRACES.split(value) if part]
+    parts = dict.fromkeys(_BETWEEN_COMMAS.findall(value))
     return [sign + part.removeprefix(sign) for part in parts] or [value]
 
 
