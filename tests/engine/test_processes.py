@@ -59,6 +59,15 @@ async def test_two_daemons_and_the_cli_share_the_work(root, cache):
         await eventually(both_follow)
 
 
+async def test_a_kill_in_mid_index_is_told_of_once(root, cache, preamble):
+    write(root, modules(120))
+    async with daemon(root, cache=cache, wait=False, env=preamble(TINY_LIMITS + SLOW)) as writer:
+        (await under_way(writer)).kill()
+    assert "was interrupted" in search(root)[1]
+    write(root, {"new.py": module(77)})
+    assert search(root)[1] == ""
+
+
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP])
 async def test_another_carries_on_from_a_writer_killed_or_suspended(root, cache, preamble, fate):
     write(root, modules(120))
