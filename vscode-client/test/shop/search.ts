@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import fs from "node:fs";
 import type { Answer } from "../../src/protocol";
 import { eventually } from "../editor";
 import { editor, onDisk, press } from "./window";
@@ -232,9 +233,20 @@ editor.test("a long name and a deep folder leave the file in sight", async () =>
 });
 
 editor.test("as results arrive from the index, the highlight stays on the best", async () => {
+  const title = editor.page.locator(".quick-input-title");
+  for (let file = 0; file < 300; file++) {
+    editor.write(
+      `project/aviary/kiwi${file}.py`,
+      `def count_kiwis_${file}(nest): return ${file}\n`,
+    );
+  }
   await editor.quickOpen(">sencs: Rebuild index");
-  await editor.search("coupon discount", /^apply_coupon/);
-  await editor.status(/Ready/);
-  await editor.page.locator(".quick-input-title", { hasText: /description$/ }).waitFor();
-  await eventually(async () => assert.match(await editor.highlighted.innerText(), /apply_coupon/));
+  await editor.openSearch();
+  await editor.input.fill("count kiwis");
+  await editor.firstRow(/^count_kiwis/);
+  await editor.status(/Ready: .* in 3\d\d files/);
+  await title.filter({ hasText: /description$/ }).waitFor();
+  const [best = ""] = await editor.rowTexts();
+  await editor.highlighted.filter({ hasText: /kiwi\d+.py/.exec(best)?.[0] ?? "none" }).waitFor();
+  fs.rmSync(`${editor.project}/aviary`, { recursive: true });
 });
