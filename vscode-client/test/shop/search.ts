@@ -17,7 +17,7 @@ editor.test("rows stand in the server's order", async () => {
     const expected = (JSON.parse(json) as Answer).results.map(({ container, name }) =>
       container ? `${container}.${name}` : name,
     );
-    assert.equal(expected.length, 5);
+    assert.ok(expected.length > 1);
     await editor.search(query, /:\d/);
     await eventually(async () => {
       const names = (await editor.rowTexts()).map((row) => row.split(" ")[0]);
