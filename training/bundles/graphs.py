@@ -4,10 +4,12 @@ import io
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import prod
 
+import numpy as np
 import onnx
 import torch
-from onnx import numpy_helper
+from onnx import helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -15,6 +17,8 @@ from training.bundles.layers import streamlined
 from training.model import Fusion, Lookup
 
 _OPSET = 17
+_LARGE_WEIGHT = 200_000  # numbers
+_INT8, _SCALES = ":int8", ":scales"
 
 
 @dataclass
@@ -71,13 +75,32 @@ def to_onnx(module: nn.Module, lookup: Int8Lookup, examples: Mapping[str, Tensor
             do_constant_folding=False,  # weights keep their names, for `weights_of`
             dynamo=False,
         )
-    return buffer.getvalue()
+    model = onnx.load_from_string(buffer.getvalue())
+    large = [it for it in model.graph.initializer if prod(it.dims) > _LARGE_WEIGHT]
+    for weight in large:
+        _store_as_int8(model.graph, weight)
+    content: bytes = model.SerializeToString()
+    return content
+
+
+def _store_as_int8(graph: onnx.GraphProto, weight: onnx.TensorProto) -> None:
+    """With a scale for each row. onnxruntime turns it back into floats once, as it loads."""
+    name, values = weight.name, numpy_helper.to_array(weight)
+    scales = np.abs(values).max(axis=tuple(range(1, values.ndim)), keepdims=True).clip(1e-8) / 127
+    weight.CopyFrom(numpy_helper.from_array(np.rint(values / scales).astype(np.int8), name + _INT8))
+    graph.initializer.append(numpy_helper.from_array(scales.astype(np.float32), name + _SCALES))
+    graph.node.insert(0, helper.make_node("Mul", [f"{name}:float", name + _SCALES], [name]))
+    graph.node.insert(
+        0, helper.make_node("Cast", [name + _INT8], [f"{name}:float"], to=onnx.TensorProto.FLOAT)
+    )
 
 
 def weights_of(content: bytes) -> dict[str, Tensor]:
     """The state of the module that a graph was made from, and the `scales` if it uses them."""
     graph = onnx.load_from_string(content).graph
     weights = {i.name: torch.tensor(numpy_helper.to_array(i)) for i in graph.initializer}
+    for name in [it.removesuffix(_INT8) for it in weights if it.endswith(_INT8)]:
+        weights[name] = weights.pop(name + _INT8) * weights.pop(name + _SCALES)
     for node in graph.node:  # equal weights are stored once
         if node.op_type == "Identity" and node.input[0] in weights:
             weights[node.output[0]] = weights[node.input[0]]
