@@ -25,20 +25,20 @@ SHARES = {
     "behaviour": 6,
     "symptom": 4,
     "short": 6,
-    "noncode": 5,
+    "noncode": 7,
     "test": 2,
     "text": 2,
     "pasted": 5,
     "report": 5,
-    "change": 14,
+    "change": 24,
     "commit": 3,
     "good hints": 5,
     "few hints": 1.5,
     "wrong hints": 3,
     "foreign": 3,
-    "direct": 8,
-    "oblique": 6,
-    "topic": 7,
+    "direct": 20,
+    "oblique": 7,
+    "topic": 16,
     "doc": 2,
     "name": 1,
     "test name": 1,
@@ -47,6 +47,8 @@ SHARES = {
 _DOUBTED = 0.005  # the share of answerable queries whose best result may score below 0
 _WEAK = 0.07  # the share of questions answered in the top three that may be called weak
 _QUESTIONS = ("blind behaviour", "blind symptom", "short", "noncode", "test", "text")
+# A question about an application may be broad or narrow, and nothing says which.
+_OF_KNOWN_BREADTH = ("topic", "direct", "oblique", "doc", "name")
 _PADDING = -2  # the answer of a candidate that is not there
 _NEVER = -1e4
 
@@ -93,7 +95,7 @@ def blend_examples(searches: Iterable[Search], config: BlendConfig) -> list[Blen
 
 
 def train_blend(
-    lookup: Int8Lookup, examples: Sequence[BlendExample], config: BlendConfig, epochs: int = 6
+    lookup: Int8Lookup, examples: Sequence[BlendExample], config: BlendConfig, epochs: int = 10
 ) -> Blend:
     torch.manual_seed(0)
     model = Blend(lookup.table.shape[1], config)
@@ -107,7 +109,8 @@ def train_blend(
         breadth = model.breadth_of(lookup, batch.inputs[0])[:, 0]
         is_broad = torch.tensor([float(style == "topic") for style in batch.styles])
         losses = _ranking_loss(scores, batch.answers, is_broad)
-        losses += F.binary_cross_entropy_with_logits(breadth, is_broad, reduction="none")
+        is_known = torch.tensor([float(style in _OF_KNOWN_BREADTH) for style in batch.styles])
+        losses += is_known * F.binary_cross_entropy_with_logits(breadth, is_broad, reduction="none")
         return (losses * torch.tensor([weights[style] for style in batch.styles])).mean()
 
     shuffled = [usable[place] for place in np.random.default_rng(0).permutation(len(usable))]

@@ -46,7 +46,7 @@ def search(ranker: Ranker, scope: Scope, request: Request) -> Answer:
         )
         shares = ranker.score(evidence)
         hits = group(candidates, shares, ranker.reasons if request.explain else (), request.limit)
-        weak = not hits or hits[0].score < encoder.bundle.manifest.weak_below
+        weak = _is_weak(evidence, hits)
         if hits and hits[0].score < 0:
             hits = hits[:GUESSES]
         hits = with_focus(evidence, hits)
@@ -59,6 +59,13 @@ def search(ranker: Ranker, scope: Scope, request: Request) -> Answer:
     said = (*filter_notes, *query_notes, *scope.notes(), encoder.bundle.device_note)
     weak = weak or bool(text.strip() and not results)
     return Answer(results, scope.is_complete, weak, tuple(note for note in said if note))
+
+
+def _is_weak(evidence: Evidence, hits: list[Hit]) -> bool:
+    """Text that is found just as it was typed is an answer, whatever the model makes of it."""
+    if any(pasted.verbatim == 1 for pasted in evidence.pasted.values()):
+        return False
+    return not hits or hits[0].score < evidence.bundle.manifest.weak_below
 
 
 def _check(request: Request) -> None:
