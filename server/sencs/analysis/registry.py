@@ -163,7 +163,7 @@ _PLAIN = {
     "cue": ".cue",
     "cython": ".pyx .pxd",
     "d": ".d",
-    "dockerfile": ".dockerfile Dockerfile Containerfile",
+    "dockerfile": ".dockerfile Dockerfile dockerfile Containerfile",
     "elixir": ".heex",
     "elm": ".elm",
     "erlang": ".erl .hrl",
