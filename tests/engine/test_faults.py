@@ -29,7 +29,7 @@ from tests.lsp.client import PATIENCE, daemon, eventually, write
 async def test_git_is_asked_once_about_a_flood_of_ignored_files(root, cache, preamble, tmp_path):
     env = preamble(f"""
         def count(event, arguments):
-            if event == "subprocess.Popen" and arguments[1][0] == "git":
+            if event == "subprocess.Popen" and str(arguments[1][0]).endswith("git"):
                 open({str(tmp_path / "calls")!r}, "a").write(".")
         sys.addaudithook(count)
     """)
