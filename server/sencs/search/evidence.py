@@ -64,7 +64,7 @@ class WordEvidence:
 
     def in_fields(self, first: Field, last: Field) -> Scores:
         """As `in_code`, for some of the fields before the code."""
-        nearest: Scores = self._header[:, sum(WIDTHS[:first]) : sum(WIDTHS[: last + 1])].max(axis=1)
+        nearest: Scores = self._header[sum(WIDTHS[:first]) : sum(WIDTHS[: last + 1])].max(axis=0)
         return nearest
 
     def best_line(self, similarity: Scores | Mask) -> Scores:
@@ -79,9 +79,10 @@ class WordEvidence:
 
     @cached_property
     def _header(self) -> Scores:
+        """[places, candidates, terms]. A maximum over the first axis is much the quickest."""
         similarity, places = self._similarity
         header = places[len(self.evidence.code.terms) :].reshape(len(self.evidence), -1)
-        return similarity[header]
+        return similarity.take(header.T, axis=0)
 
     @cached_property
     def _similarity(self) -> tuple[Scores, NDArray[np.int32]]:
