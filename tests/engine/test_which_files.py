@@ -5,7 +5,7 @@ from tests.lsp.client import daemon, eventually, write
 
 
 def found(root, **options):
-    answer, _ = search(root, "target lang:py", **options)
+    answer, _ = search(root, '"target"', **options)
     return sorted(unquote(r["uri"]).removeprefix(f"file://{root}/") for r in answer["results"])
 
 
