@@ -107,9 +107,9 @@ class Engine:
             return self._changed.wait_for(lambda: self._closed or not self._busy(), timeout)
 
     def refresh(self) -> None:
-        """Scans the disk again. The state is `indexing` until that is done."""
+        """Takes in all that was written before now. The state is `indexing` until that is done."""
         for root in self._roots:
-            root.refresh()
+            root.catch_up()
         self._report()
 
     def rebuild(self) -> None:

@@ -5,6 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 
 _MOUNTS = Path("/proc/self/mounts")
+_NETWORK_FILE_SYSTEM = re.compile(r"nfs|cifs|smb|afs|ceph|lustre|gpfs|beegfs|fuse\.(ssh|gluster)fs")
+_LOCAL_FILE_SYSTEM = re.compile(r"ext[234]|xfs|btrfs|zfs|f2fs|bcachefs|tmpfs|overlay")
+
+
+def is_on_network(path: Path) -> bool:
+    return bool(_NETWORK_FILE_SYSTEM.match(file_system(path) or ""))
+
+
+def is_on_local_disk(path: Path) -> bool:
+    """Then this system makes every change to it, and can tell of each."""
+    return bool(_LOCAL_FILE_SYSTEM.fullmatch(file_system(path) or ""))
 
 
 def file_system(path: Path) -> str | None:

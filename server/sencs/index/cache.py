@@ -13,14 +13,13 @@ from pathlib import Path
 import xxhash
 
 from sencs.index import store
-from sencs.mounts import file_system
+from sencs.mounts import is_on_network
 
 UNUSED_DAYS = 90
 
 _ROOT_NOTE = "root.path"
 _EPOCH = "epoch"
 _FOLDER_NAME = re.compile(r"[\w-]*-[0-9a-f]{16}")
-_NETWORK_FILE_SYSTEM = re.compile(r"nfs|cifs|smb|afs|ceph|lustre|gpfs|beegfs|fuse\.(ssh|gluster)fs")
 # The code that decides what is stored for a file, and how.
 _STAMPED_CODE = (
     *(f"{package}/*.py" for package in ("analysis", "terms", "encoder", "index")),
@@ -34,9 +33,14 @@ _STAMPED_CODE = (
 )
 
 
-def folder_for(root: Path, model_stamp: str) -> Path:
-    """Two versions or two models never share a folder, so there is nothing to migrate."""
-    stamp = os.fsencode(f"{root}\0{_code_stamp()}\0{model_stamp}")
+def version_for(model_stamp: str) -> str:
+    """Indexes of one version hold the same for the same file."""
+    return f"{_code_stamp()}-{model_stamp}"
+
+
+def folder_for(root: Path, version: str) -> Path:
+    """Two versions never share a folder, so there is nothing to migrate."""
+    stamp = os.fsencode(f"{root}\0{version}")
     return _indexes() / f"{_label(root)}-{xxhash.xxh3_64_hexdigest(stamp)}"
 
 
@@ -112,8 +116,7 @@ def _indexes() -> Path:
 
         folder = user_cache_path("sencs", appauthor=False)
     if sys.platform == "linux":
-        kind = file_system(Path(os.path.realpath(folder)))
-        may_be_shared = bool(kind and _NETWORK_FILE_SYSTEM.match(kind))
+        may_be_shared = is_on_network(Path(os.path.realpath(folder)))
     else:
         may_be_shared = bool(chosen)  # the system's own cache folder is on a local disk
     return folder / (f"indexes-{socket.gethostname()}" if may_be_shared else "indexes")
@@ -132,6 +135,7 @@ def _delete(folder: Path) -> int:
 
 
 def _size(folder: Path) -> int:
+    """A segment that other indexes share counts for the last of them."""
     with suppress(OSError):
-        return sum(path.stat().st_size for path in folder.iterdir())
+        return sum(it.st_size for it in map(Path.stat, folder.iterdir()) if it.st_nlink == 1)
     return 0

@@ -74,9 +74,10 @@ class Catalog:
     def has(self, record: Record) -> bool:
         return self._find(record) is not None
 
-    def content(self, name: str) -> EncodedFile | None:
+    def loose_content(self, name: str) -> EncodedFile | None:
+        """A file that is live in a small segment, and so is not saved with it."""
         place = self._places.get(name)
-        return place[0].extract(place[1]) if place else None
+        return place[0].extract(place[1]) if place and not place[0].is_large else None
 
     def put(self, entries: Sequence[Entry]) -> None:
         new = [file for record, file in entries if file and not self.has(record)]
@@ -115,14 +116,18 @@ class Catalog:
             if not self._live[segment].any():
                 self._retire(segment, files)
 
-    def merge(self, segments: Iterable[Segment]) -> None:
+    def merge(self, segments: Sequence[Segment]) -> list[str]:
+        """Returns the files that may have left a large segment for a small one."""
         files = [
             segment.extract(number)
             for segment in segments
             for number in np.flatnonzero(self._live[segment]).tolist()
         ]
         merged = Segment.build(files, self._manifest)
-        self.absorb([replace(merged, is_large=len(merged) >= _LARGE_UNITS)] if files else [])
+        merged = replace(merged, is_large=len(merged) >= _LARGE_UNITS)
+        self.absorb([merged] if files else [])
+        has_shrunk = not merged.is_large and any(segment.is_large for segment in segments)
+        return list(merged.numbers) if has_shrunk else []
 
     def select_merge(self) -> list[Segment]:
         """The segments to merge next, so that there stay few of them and little that is dead."""

@@ -4,17 +4,18 @@ Every change is made in memory first and written afterwards. So whatever happens
 searches go on, and what could not be written is written at the next chance.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sencs.encoder.bundle import Bundle
-from sencs.index import cache, sealed, segment_file
+from sencs.index import cache, sealed, segment_file, siblings
 from sencs.index.catalog import Catalog
 from sencs.index.records import Entry, Record
 from sencs.index.sealed import Damaged
+from sencs.index.segment import Segment
 from sencs.index.store import Head, Store
 
 if TYPE_CHECKING:
@@ -33,7 +34,8 @@ class PersistentIndex:
         self.notice: str | None = None  # what was mended
         self.problem: str | None = None  # why changes are not being written
         self._root = root.resolve()
-        self.folder = cache.folder_for(self._root, bundle.stamp)
+        self._version = cache.version_for(bundle.stamp)
+        self.folder = cache.folder_for(self._root, self._version)
         self._store: Store | None = None
         self._head = Head()  # as last read or written
         self._pending = 0  # as this process last wrote it
@@ -72,6 +74,14 @@ class PersistentIndex:
             self._writing = False
             self._lock.release()
 
+    def borrow(self, names: Iterable[str]) -> None:
+        """Starts a new index from the segments of a sibling. Their files are not live yet."""
+        is_new = not (self._head.generation or self._epoch or self.catalog.records)
+        if is_new and self.claim() and self._writing:
+            linked = siblings.link_segments(self.folder, self._version, names)
+            self.catalog.absorb(self._intact(linked))
+            self.catalog.publish()
+
     def update(self, entries: Sequence[Entry], gone: Sequence[str], pending: int) -> None:
         self.catalog.put(entries)
         for name in gone:
@@ -85,7 +95,7 @@ class PersistentIndex:
     def compact(self, pending: int = 0) -> None:
         """Merges the segments that need it, and saves the large ones that come of that."""
         while segments := self.catalog.select_merge():
-            self.catalog.merge(segments)
+            self._unwritten.update(self.catalog.merge(segments))
         self._save(pending)
         self.catalog.publish()
 
@@ -127,21 +137,27 @@ class PersistentIndex:
             records = [record for record in records if record.name not in self._unwritten]
             self._adopted.update(record.name for record in records)
             for start in range(0, len(records), _FILES_AT_ONCE):
-                some = records[start : start + _FILES_AT_ONCE]
-                self.catalog.put([self._fetch(store, record) for record in some])
+                fetched = (self._fetch(store, it) for it in records[start : start + _FILES_AT_ONCE])
+                self.catalog.put(list(filter(None, fetched)))
         self._head = head
         self.catalog.publish()
 
-    def _fetch(self, store: Store, record: Record) -> Entry:
-        needed = record.searchable and not self.catalog.has(record)
-        return Entry(record, store.content(record) if needed else None)
+    def _fetch(self, store: Store, record: Record) -> Entry | None:
+        """None if the file went with its segment, and must be read from the disk again."""
+        if not record.searchable or self.catalog.has(record):
+            return Entry(record)
+        file = store.content(record)
+        return Entry(record, file) if file else None
 
-    def _load_segments(self, names: Sequence[str]) -> None:
+    def _intact(self, names: Sequence[str]) -> list[Segment]:
         loaded = []
         for name in names:
-            with suppress(Damaged):  # the store holds all that a segment does
+            with suppress(Damaged):
                 loaded.append(segment_file.load(self.folder, name))
-        if loaded:
+        return loaded
+
+    def _load_segments(self, names: Sequence[str]) -> None:
+        if loaded := self._intact(names):
             self.catalog.absorb(loaded)
         # A writer deletes the segments that it has replaced, so only without one is a loss damage.
         if len(loaded) < len(names) and self.claim():
@@ -168,8 +184,11 @@ class PersistentIndex:
         try:
             head = Head(self._head.generation + 1, self._save_segments(), pending)
             with store.transaction(write=True):
-                entries = (Entry(records[name], self.catalog.content(name)) for name in kept)
+                entries = (Entry(records[name], self.catalog.loose_content(name)) for name in kept)
                 store.write(head, entries, gone=self._unwritten - kept)
+            if head.segments != self._head.segments:
+                held = (name for segment in self.catalog.large for name in segment.numbers)
+                siblings.leave_sketch(self.folder, self._version, held)
             self._head, self._pending = head, pending
             self._unwritten.clear()
         finally:
@@ -177,7 +196,7 @@ class PersistentIndex:
 
     def _save_segments(self) -> tuple[str, ...]:
         for segment in self.catalog.large:
-            if segment.name not in self._head.segments and segment in self.catalog.large:
+            if not segment_file.is_saved(self.folder, segment) and segment in self.catalog.large:
                 name = segment_file.save(self.folder, segment)
                 reloaded = segment_file.load(self.folder, name)  # mapped, if it is very large
                 self.catalog.absorb([reloaded])

@@ -17,6 +17,10 @@ def save(folder: Path, segment: Segment) -> str:
     return sealed.save(folder, SUFFIX, arrays, list(map(tuple, segment.files)))
 
 
+def is_saved(folder: Path, segment: Segment) -> bool:
+    return (folder / f"{segment.name}{SUFFIX}").exists()
+
+
 def load(folder: Path, name: str) -> Segment:
     arrays, (files,) = sealed.load(folder / f"{name}{SUFFIX}")
     postings, size = arrays[len(ARRAYS) :], len(Postings._fields)

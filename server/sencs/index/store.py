@@ -1,4 +1,4 @@
-"""The SQLite file that holds every record and encoded file of one index."""
+"""The SQLite file that holds the records of one index, and the files that came one by one."""
 
 import marshal
 import os
@@ -79,10 +79,12 @@ class Store:
         rows = self._db.execute("SELECT value FROM records WHERE generation > ?", (after,))
         return [Record(*_unseal(value)) for (value,) in rows]
 
-    def content(self, record: Record) -> EncodedFile:
+    def content(self, record: Record) -> EncodedFile | None:
+        """None if a saved segment held the file when its record was written."""
         query = "SELECT value FROM contents WHERE name = ?"
-        (value,) = self._db.execute(query, (os.fsencode(record.name),)).fetchone() or (None,)
-        file = _unpack(value)
+        if not (row := self._db.execute(query, (os.fsencode(record.name),)).fetchone()):
+            return None
+        file = _unpack(row[0])
         if (file.info.digest, file.info.path) != (record.digest, record.name):
             raise Damaged
         return file

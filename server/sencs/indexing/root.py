@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 _RESCAN_SECONDS = 60
 _POLL_SECONDS = 2
 _REST_PER_SCAN = 150  # seconds of rest for each second that a scan takes: under 1% of a core
+_QUICK_SCAN_SECONDS = 0.04
 _TICK_SECONDS = 0.5  # between checks for a rebuild by another process
 _NOTICE_SECONDS = 5  # how long status tells of a repair that is done
 
@@ -135,6 +136,16 @@ class Root:
             self._next.rebuild |= rebuild
             self._wake.notify()
 
+    def catch_up(self) -> None:
+        """Sees all that was written before now. Where a scan is slow, events are trusted."""
+        is_heard = (
+            self._scan_seconds > _QUICK_SCAN_SECONDS and self._watcher and self._watcher.flush()
+        )
+        with self._wake:
+            self._next.everything |= not is_heard
+            self._next.awaited = True
+            self._wake.notify()
+
     def stop(self) -> None:
         self._stop.set()
         with self._wake:
@@ -177,7 +188,7 @@ class Root:
         """Waits until there is something to do. False once the root is stopped."""
 
         def is_called() -> bool:
-            return self._stop.is_set() or self._next.everything or bool(self._next.names)
+            return self._stop.is_set() or self._next != _Request()
 
         polling = self.error or (self._watcher and self._watcher.problem)
         least = _POLL_SECONDS if polling else _RESCAN_SECONDS
@@ -204,24 +215,27 @@ class Root:
         adopted = self._index.catch_up()  # first, so that searches have something to answer from
         if request.rebuild:
             self._index.clear()
-        listed = self._syncer.listed
-        unlisted = {name for name in request.names if name not in listed}
-        if request.everything or was_rebuilt or self.error or self._any_is_new(unlisted):
+        unlisted = {name for name in request.names if name not in self._syncer.listed}
+        if request.everything or was_rebuilt or self.error or not self._list_new(unlisted):
             others = self._scan()
+            self._index.borrow(self._syncer.listed)
             self._syncer.sync({*self._syncer.listed, *self._index.catalog.records})
             self._count_unknown(others)
         else:
-            self._syncer.sync((request.names - unlisted) | adopted)
+            self._syncer.sync((request.names & self._syncer.listed.keys()) | adopted)
 
-    def _any_is_new(self, names: set[str]) -> bool:
+    def _list_new(self, names: set[str]) -> bool:
+        """Lists those that count. False if one is no plain file, which only a scan can judge."""
         attributes = Attributes(self.real)
-        candidates = [
-            name
-            for name in names
-            if os.path.lexists(f"{self.real}/{name}")
-            and is_candidate(name, rules_for(self.real, name, attributes))
-        ]
-        return bool(candidates and discovery.included(self.real, candidates))
+        present = (name for name in names if os.path.lexists(f"{self.real}/{name}"))
+        rules = {name: rules_for(self.real, name, attributes) for name in present}
+        candidates = [name for name in rules if is_candidate(name, rules[name])]
+        new = discovery.included(self.real, candidates) if candidates else set()
+        if any((self.real / name).is_symlink() or not (self.real / name).is_file() for name in new):
+            return False
+        if new:
+            self._syncer.listed = {**self._syncer.listed, **{name: rules[name] for name in new}}
+        return True
 
     def _scan(self) -> list[str]:
         """Lists the candidates, and returns the other names."""

@@ -4,13 +4,17 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Collection
+from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 from watchfiles import Change, watch
 
+from sencs.mounts import is_on_local_disk
 from sencs.workspace import wsl
 from sencs.workspace.attributes import GITATTRIBUTES
 from sencs.workspace.discovery import list_folders
+from sencs.workspace.marker import Marker
 from sencs.workspace.paths import is_folder, parent, real_path
 from sencs.workspace.roots import RootError
 from sencs.workspace.rules import GITIGNORE, SENCSIGNORE
@@ -20,6 +24,8 @@ from sencs.workspace.rules import GITIGNORE, SENCSIGNORE
 _RECURSIVE = sys.platform != "linux"
 _GIT_FOLDERS = {".git/", ".git/info/"}
 _GIT_FILES = (".git/index", ".git/info/exclude", ".git/info/attributes")
+_STEP_MILLISECONDS = 10  # events are reported once this long has brought no more
+_FORCE_POLLING = "WATCHFILES_FORCE_POLLING"
 _POLLING = "polling for changes instead"
 
 
@@ -35,6 +41,7 @@ class Watcher:
         self._files: Collection[str] = ()
         self._folders: set[str] = set()
         self._watches_outdated = False
+        self._marker: Marker | None = None  # while the watches are set, and miss nothing
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="sencs-watcher", daemon=True)
 
@@ -42,11 +49,19 @@ class Watcher:
         """Starts watching, or goes on, wherever these files are and new ones could appear."""
         if files is self._files:
             return
-        self._files = files
+        self._files, before = files, self._files
         if self._thread.ident is None:
             self._thread.start()
-        elif not self._folders.issuperset(map(parent, files)):
+        elif not self._folders.issuperset(map(parent, filterfalse(before.__contains__, files))):
             self._watches_outdated = True
+
+    def flush(self) -> bool:
+        """Reports all that has changed until now. False if it cannot be sure of that."""
+        marker = self._marker
+        is_sent = marker and marker.send()
+        if marker and not is_sent:
+            self._watches_outdated = True
+        return bool(is_sent) and marker is self._marker and not self._watches_outdated
 
     def close(self) -> None:
         self._stop.set()
@@ -61,18 +76,21 @@ class Watcher:
 
     def _watch_until_outdated(self) -> None:
         self._watches_outdated = False
-        started = False
+        started, marker = False, None
         try:
             self._folders = list_folders(self._root, self._files)
+            marker = self._new_marker()
             for changes in watch(
                 *self._paths_to_watch(),
+                *([marker.path] if marker else []),
                 watch_filter=None,
                 debounce=500,
+                step=_STEP_MILLISECONDS,
                 stop_event=self._stop,
                 rust_timeout=250,
                 yield_on_timeout=True,
                 # Left to itself, watchfiles polls on all of WSL, though its own disk has events.
-                force_polling=None if os.environ.get("WATCHFILES_FORCE_POLLING") else False,
+                force_polling=None if os.environ.get(_FORCE_POLLING) else False,
                 poll_delay_ms=2_000,
                 recursive=_RECURSIVE,
                 ignore_permission_denied=False,
@@ -80,7 +98,11 @@ class Watcher:
                 if not started:  # whatever happened before now made no event
                     started = True
                     self._on_change(None)
-                self._report(changes)
+                    self._marker = marker
+                own = {it for it in changes if marker and it[1] == marker.path}
+                self._report(changes - own)
+                if marker and own:
+                    marker.has_come.set()
                 if self._watches_outdated:
                     return
         except FileNotFoundError:
@@ -88,6 +110,17 @@ class Watcher:
         except (OSError, RuntimeError, RootError) as error:
             if not started:
                 self.problem = f"cannot watch {self._root} ({error}); {_POLLING}"
+        finally:
+            self._marker = None
+            if marker:
+                marker.close()
+
+    def _new_marker(self) -> Marker | None:
+        is_inotify = not (_RECURSIVE or os.environ.get(_FORCE_POLLING))
+        if is_inotify and is_on_local_disk(self._root) and all(map(_is_unicode, self._folders)):
+            with suppress(OSError):
+                return Marker()
+        return None
 
     def _paths_to_watch(self) -> list[str]:
         if _RECURSIVE:
