@@ -1,6 +1,7 @@
 """Times and memory, as the speed and scale benchmarks both take them."""
 
 import argparse
+import asyncio
 import compileall
 import inspect
 import threading
@@ -13,13 +14,15 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+from mcp import Client, StdioServerParameters
 
 import sencs
-from benchmarks.client import Daemon
+from benchmarks.client import SENCS, Daemon, environment
 from benchmarks.quality import function_queries
 
 QUERIES = 100
 EDITS = 20
+_SECONDS_BEFORE_TYPING = 1
 SETTLE_SECONDS = 5
 SCALES = {"s": 1, "ms": 1e3, "MB": 1e-6, "%": 100}
 
@@ -53,12 +56,42 @@ def measure_edits(daemon: Daemon, root: Path) -> Figures:
 
     document = {"uri": uri, "languageId": "python", "version": 0, "text": text}
     daemon.notify("textDocument/didOpen", {"textDocument": document})
+    time.sleep(_SECONDS_BEFORE_TYPING)
     whole, broken = partial(edit, "tank.add(worms)"), partial(edit, "tank.add(worms")
     return {
         "first edit": timed(whole),
         "edit": median(timed(whole) for _ in range(EDITS)),
         "broken edit": median(timed(broken) for _ in range(EDITS)),
     }
+
+
+def measure_mcp(root: Path, cache: Path) -> float:
+    """Writes a new file, as an agent does, and finds it at once."""
+
+    async def search(client: Client) -> tuple[float, str]:
+        start = time.perf_counter()
+        answer = await client.call_tool("search", {"query": "feed the axolotl"})
+        return time.perf_counter() - start, str(answer.content)
+
+    async def measure() -> float:
+        server = StdioServerParameters(
+            command=SENCS[0], args=[*SENCS[1:], "mcp"], cwd=root, env=environment(cache)
+        )
+        times = []
+        async with Client(server) as client:
+            await search(client)
+            await asyncio.sleep(SETTLE_SECONDS)
+            for number in range(EDITS):
+                file = root / f"axolotl{number}.py"
+                file.write_text("def feed_the_axolotl(tank):\n    tank.add(worms)\n")
+                seconds, answer = await search(client)
+                file.unlink()
+                if file.name not in answer:
+                    raise RuntimeError("the search did not see the new file")
+                times.append(seconds)
+        return median(times)
+
+    return asyncio.run(measure())
 
 
 def timed(action: Callable[[], object]) -> float:

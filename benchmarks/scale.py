@@ -31,6 +31,7 @@ from benchmarks.measure import (
     Figures,
     compile_sencs,
     measure_edits,
+    measure_mcp,
     memory,
     memory_samples,
     p95,
@@ -67,6 +68,7 @@ ROWS = {
         for figure in ("first", "median", "95th percentile")
     },
     "edit": ("Edit of 2,000 lines, then a query that sees it", "ms"),
+    "mcp": ("MCP search that sees a new file", "ms"),
     "scan": ("Vector search alone, by an exact scan", "ms"),
     "walk": ("Vector search alone, by HNSW", "ms"),
     "recall": (f"Of the exact top {CANDIDATES}, found by HNSW", "%"),
@@ -110,6 +112,7 @@ def measure(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
     with Daemon(root, cache) as daemon:
         daemon.wait_until_ready()
         figures["warm"] = daemon.age
+    figures["mcp"] = measure_mcp(root, cache)
     return figures | _vector_search(root, cache, queries, "graph" in figures)
 
 

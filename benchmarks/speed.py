@@ -1,13 +1,12 @@
 """Speed and memory at an LSP client, in turn with semble on the same folders.
 
-    python -m benchmarks.speed FOLDER... --semble VENV --semble-model MODEL
+    python -m benchmarks.speed FOLDER... --reports issues.jsonl --semble VENV --semble-model MODEL
 
 Each figure is the median of the rounds, with their range. Memory is the resident size of a
 process and its children, sampled ten times a second.
 """
 
 import argparse
-import asyncio
 import inspect
 import json
 import os
@@ -24,7 +23,6 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import psutil
-from mcp import Client, StdioServerParameters
 
 from benchmarks.client import SENCS, Daemon, Json, environment
 from benchmarks.measure import (
@@ -33,6 +31,7 @@ from benchmarks.measure import (
     Figures,
     compile_sencs,
     measure_edits,
+    measure_mcp,
     memory,
     memory_samples,
     p95,
@@ -40,6 +39,7 @@ from benchmarks.measure import (
     timed,
 )
 from benchmarks.quality import folders, gather
+from benchmarks.suites import reports_by_revision
 from sencs.analysis import detect
 from sencs.engine import Engine
 from sencs.search.query import read_query
@@ -54,17 +54,21 @@ PAUSE_SECONDS = 0.02  # between the queries of someone who is waiting for the in
 ROWS = {
     "ready": ("Start to ready, empty cache", "s", "semble ready"),
     "warm": ("Start to a complete answer, warm cache", "s", "semble ready"),
+    "worktree": ("The same in a new worktree", "s", "semble ready"),
+    "worktree cache": ("What that worktree adds to the cache", "%", None),
     "partial": ("Start to a first result, empty cache", "s", None),
     "query": ("Query, median", "ms", "semble query"),
     "first stage": ("First stage alone, in process, median", "ms", "semble query"),
     "query p95": ("Query, 95th percentile", "ms", None),
+    "report": ("A whole bug report as the query, median", "ms", None),
+    "quoted": ("A quoted word, median", "ms", None),
     "edit": ("Edit of 2,000 lines, then a query that sees it", "ms", None),
     "broken edit": ("The same, with a bracket left open", "ms", None),
-    "first edit": ("The same, for the first edit of a new file", "ms", None),
+    "first edit": ("The same, for the first edit, a second after opening", "ms", None),
     "busy p95": ("Query during indexing, 95th percentile", "ms", None),
     "command": ("sencs search as a process, warm cache", "s", None),
     "similar": ("Similar code, median", "ms", None),
-    "mcp": ("MCP search, median", "ms", None),
+    "mcp": ("MCP search that sees a new file, median", "ms", None),
     "switch": (f"Following a branch switch of {SWITCHED_FILES} files", "s", None),
     "status": ("sencs status as a process, warm cache", "s", None),
     "graph": ("sencs graph as a process", "s", None),
@@ -88,14 +92,13 @@ print(json.dumps({"semble ready": ready, "semble query": statistics.median(times
 """
 
 
-def measure_sencs(root: Path, queries: Sequence[str]) -> Figures:
+def measure_sencs(root: Path, queries: Sequence[str], reports: Sequence[str]) -> Figures:
     with TemporaryDirectory() as first, TemporaryDirectory() as second:
         cache = Path(first)
         figures = _cold(root, cache) | _impatient(root, Path(second), queries)
-        figures |= _warm(root, cache, queries)
+        figures |= _warm(root, cache, queries, reports)
         figures["first stage"] = _first_stage(root, cache, queries)
-        figures["mcp"] = asyncio.run(_mcp(root, cache, queries))
-        return figures | _commands(root, cache, queries[0]) | {"switch": _switch(root)}
+        return figures | _commands(root, cache, queries[0]) | _in_a_repository(root, queries)
 
 
 def measure_semble(root: Path, queries: Sequence[str], venv: Path, model: Path) -> Figures:
@@ -133,6 +136,7 @@ def main() -> None:
     parser.add_argument("--checkouts", type=Path, help="also all of repos.tsv under one root")
     parser.add_argument("--semble", type=Path, help="a virtual environment that holds semble")
     parser.add_argument("--semble-model", type=Path, help="a model2vec folder of width 256")
+    parser.add_argument("--reports", type=Path, required=True, help="bug reports, as JSON Lines")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     if bool(arguments.semble) != bool(arguments.semble_model):
@@ -144,6 +148,7 @@ def main() -> None:
 
     compile_sencs()
     queries = sample_queries()
+    reports = [it.text for own in reports_by_revision(arguments.reports).values() for it in own]
     roots = {str(folder): folder.resolve() for folder in arguments.folders}
     with TemporaryDirectory() as scratch:
         if arguments.checkouts:
@@ -152,7 +157,7 @@ def main() -> None:
         for name, root in roots.items():
             rounds = []
             for _ in range(arguments.rounds):
-                figures = measure_sencs(root, queries)
+                figures = measure_sencs(root, queries, reports)
                 if arguments.semble:
                     figures |= measure_semble(
                         root, queries, arguments.semble, arguments.semble_model
@@ -195,19 +200,29 @@ def _impatient(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
     return {"partial": first_result, "busy p95": p95(times)}
 
 
-def _warm(root: Path, cache: Path, queries: Sequence[str]) -> Figures:
+def _warm(root: Path, cache: Path, queries: Sequence[str], reports: Sequence[str]) -> Figures:
     with Daemon(root, cache) as daemon:
-        while not daemon.query(queries[0])["complete"]:
-            time.sleep(PAUSE_SECONDS)
-        warm = daemon.age
+        warm = _first_complete_answer(daemon, queries[0])
         times = [timed(partial(daemon.query, query)) for query in queries]
-        figures = measure_edits(daemon, root)
+        quoted = [f'"{max(query.split(), key=len)}"' for query in queries]
+        figures = {
+            name: median(timed(partial(daemon.query, text)) for text in texts)
+            for name, texts in (("quoted", quoted), ("report", reports))
+        }
+        figures |= measure_edits(daemon, root)
         similar = median(
             timed(partial(daemon.request, "codeSearch/similar", _place_of(result)))
             for result in daemon.query(queries[0], FEW)["results"]
         )
     figures |= {"warm": warm, "similar": similar}
     return figures | {"query": median(times), "query p95": p95(times)}
+
+
+def _first_complete_answer(daemon: Daemon, query: str) -> float:
+    daemon.wait_until_ready()
+    if not daemon.query(query)["complete"]:
+        raise RuntimeError("a ready daemon gave an incomplete answer")
+    return daemon.age
 
 
 def _place_of(result: Json) -> Json:
@@ -239,37 +254,38 @@ def _commands(root: Path, cache: Path, query: str) -> Figures:
     }
 
 
-async def _mcp(root: Path, cache: Path, queries: Sequence[str]) -> float:
-    """Each search looks at the disk first, as an agent may just have written to it."""
-    server = StdioServerParameters(
-        command=SENCS[0], args=[*SENCS[1:], "mcp"], cwd=root, env=environment(cache)
-    )
-    times = []
-    async with Client(server) as client:
-        for query in queries[:FEW]:
-            start = time.perf_counter()
-            if (await client.call_tool("search", {"query": query})).is_error:
-                raise RuntimeError("an MCP search failed")
-            times.append(time.perf_counter() - start)
-    return median(times)
-
-
-def _switch(root: Path) -> float:
-    """In a copy of the folder, from the end of `git switch` until the index has followed."""
+def _in_a_repository(root: Path, queries: Sequence[str]) -> Figures:
+    """The figures that need to write to the folder, taken in a copy of it."""
     with TemporaryDirectory() as scratch:
-        copy = Path(scratch).resolve() / "copy"
+        copy, worktree, cache = (Path(scratch).resolve() / it for it in ("copy", "second", "cache"))
         shutil.copytree(root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
         _make_branches(copy)
-        with Daemon(copy, Path(scratch, "cache")) as daemon:
-            files = daemon.wait_until_ready()["files"]
-            time.sleep(SETTLE_SECONDS)
-            _git(copy, "switch", "main")
-            start = daemon.age
+        figures = {"switch": _switch(copy, cache)}
+        _git(copy, "worktree", "add", "--detach", str(worktree))
+        before = _bytes_in(cache)
+        with Daemon(worktree, cache) as daemon:
+            figures["worktree"] = _first_complete_answer(daemon, queries[0])
+        figures["worktree cache"] = _bytes_in(cache) / before - 1
+        return figures | {"mcp": measure_mcp(worktree, cache)}
+
+
+def _bytes_in(folder: Path) -> int:
+    """A file with several names counts once."""
+    return sum({it.st_ino: it.st_size for it in map(Path.stat, folder.rglob("*.*"))}.values())
+
+
+def _switch(root: Path, cache: Path) -> float:
+    """From the end of `git switch` until the index has followed."""
+    with Daemon(root, cache) as daemon:
+        files = daemon.wait_until_ready()["files"]
+        time.sleep(SETTLE_SECONDS)
+        _git(root, "switch", "main")
+        start = daemon.age
+        status = daemon.request("codeSearch/status", {})
+        while status["files"] == files or status["state"] != "ready":
+            time.sleep(PAUSE_SECONDS)
             status = daemon.request("codeSearch/status", {})
-            while status["files"] == files or status["state"] != "ready":
-                time.sleep(PAUSE_SECONDS)
-                status = daemon.request("codeSearch/status", {})
-            return daemon.age - start
+        return daemon.age - start
 
 
 def _make_branches(root: Path) -> None:
