@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from training.corpus.arrays import Corpus, Origin, Rows, Words
+from training.corpus.arrays import FROM_CODE, Corpus, Origin, Rows, Words
 from training.paraphrase import Paraphraser, among, compact
 from training.recipes import Recipe
 
@@ -18,6 +18,7 @@ FRAMES = (
     *("how do i ...", "where do we ...", "code that ...", "{} function to ..."),
 )
 _FRAME_LENGTH = 3
+_TOGETHER, _NEIGHBOURHOOD = 32, 600  # so many rows are drawn from among so many in a row
 
 
 class Code(NamedTuple):
@@ -37,12 +38,22 @@ class Batches:
         self.corpus, self.recipe, self.device = corpus, recipe, device
         self.rows = np.flatnonzero(~corpus.held_out & (corpus.query[:, 0] > 0))
         self.rivals = np.full(len(corpus), -1)  # mined between the two phases of training
-        self._written = self.rows[corpus.origin[self.rows] == Origin.WRITTEN]
-        self._cumulative = _balanced(corpus.language[self.rows]).cumsum()
+        self._from_code = self.rows_of(*FROM_CODE)
+        self._cumulative = _balanced(corpus.language[self._from_code]).cumsum()
+        shares = [
+            (self.rows_of(Origin.LOCATED, Origin.CHANGE), recipe.located),
+            (self.rows_of(Origin.WRITTEN), recipe.written),
+            (self.rows_of(Origin.GUESSED), recipe.guessed),
+        ]
+        self._asked = [(rows, share) for rows, share in shares if len(rows)]
         self._paraphrase = Paraphraser(corpus.phrases, corpus.alternatives)
         self._terms = {
             word: n for n, forms in enumerate(corpus.vocabulary.tolist()) for word in forms
         }
+
+    def rows_of(self, *origins: Origin) -> Rows:
+        rows: Rows = self.rows[np.isin(self.corpus.origin[self.rows], origins)]
+        return rows
 
     def draw(self, rng: np.random.Generator) -> Batch:
         rows = self.draw_rows(rng, self.recipe.batch)
@@ -59,14 +70,11 @@ class Batches:
 
     def draw_rows(self, rng: np.random.Generator, size: int) -> Rows:
         recipe = self.recipe
-        runs = max(1, round(size * (1 - recipe.rivals - recipe.written) / recipe.run))
+        asked = [_in_neighbourhoods(rows, round(size * share), rng) for rows, share in self._asked]
+        runs = max(1, round((size * (1 - recipe.rivals) - sum(map(len, asked))) / recipe.run))
         starts = self._cumulative.searchsorted(rng.random(runs) * self._cumulative[-1])
-        if len(self._written):
-            written = rng.choice(self._written, round(size * recipe.written))
-        else:
-            written = self._written
-        rows = self.rows.take(starts[:, None] + np.arange(recipe.run), mode="wrap").ravel()
-        rows = np.concatenate([written, rows])
+        in_runs = self._from_code.take(starts[:, None] + np.arange(recipe.run), mode="wrap")
+        rows = rng.permutation(np.concatenate([*asked, *in_runs]))
         opposites = self.corpus.opposite[rows]
         rivals = np.where(opposites >= 0, opposites, self.rivals[rows])
         rivals = rivals[rivals >= 0][: round(size * recipe.rivals)]
@@ -75,7 +83,7 @@ class Batches:
     def queries(self, rows: Rows, rng: np.random.Generator) -> Words:
         corpus, recipe = self.corpus, self.recipe
         origin = corpus.origin[rows]
-        written = origin == Origin.WRITTEN
+        written = ~np.isin(origin, FROM_CODE)
         detailed = rng.random(len(rows)) < np.where(written, 0.6, recipe.detail)
         detailed &= corpus.detail[rows, 0] > 0
         queries = np.where(detailed[:, None], corpus.detail[rows], corpus.query[rows])
@@ -115,6 +123,12 @@ def own_name(names: Words) -> Words:
     """Names without their containers."""
     own: Words = names * ((names == _OWNER).cumsum(axis=1) == 0)
     return own
+
+
+def _in_neighbourhoods(rows: Rows, count: int, rng: np.random.Generator) -> Rows:
+    """Draws rows in groups, so that each has others of its own project beside it."""
+    starts = rng.integers(len(rows), size=count // _TOGETHER + 1).repeat(_TOGETHER)[:count]
+    return rows.take(starts + rng.integers(_NEIGHBOURHOOD, size=count), mode="wrap")
 
 
 def _balanced(languages: NDArray[np.str_]) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from sencs.search.signals import QUERY_TRAITS, SIGNALS, priors
 from training.cross_encoder import inverse_lengths
 from training.model import Lookup
 
-_TOPICS = 32
+_TOPICS = 6  # with more, it learns its training projects by heart
 _SMALL_WEIGHT, _LARGE_WEIGHT = -1.0, 4.0  # before the softplus
 _FIRST_STAGE = ("vector", "words")
 

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from training import teacher
 from training.batches import Batches
 from training.corpus.arrays import Corpus, Rows, Words
+from training.descent import SECONDS_BETWEEN_SAVES
 from training.device import best_device, fast_math
 from training.metrics import embed, validate
 from training.model import Branch, Sencs
@@ -21,7 +22,6 @@ from training.recipes import Recipe
 from training.run import Run
 
 _SIDE_BATCH = 512  # for the thesaurus and the teacher
-_SECONDS_BETWEEN_SAVES = 120
 _RIVAL_RANK = 3  # the very nearest code is too often a second right answer
 
 
@@ -82,7 +82,7 @@ def train(run: Run, corpus: Corpus, cache: Path) -> None:
         if run.step % max(epoch, 200) == 0:
             figures = validate(model, batches, in_context=in_context, pools=3)
             progress.write(f"epoch {run.step / epoch:.1f}: {figures}")
-        if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES or run.step == word_steps:
+        if time.monotonic() - saved > SECONDS_BETWEEN_SAVES or run.step == word_steps:
             run.optimiser, saved = optimiser.state_dict(), time.monotonic()
             run.save()
     run.optimiser = {}

@@ -9,10 +9,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from training.batches import Batches
-from training.corpus.arrays import Corpus
+from training.corpus.arrays import Corpus, Origin
 from training.device import best_device
 from training.encoders import new_model, train
 from training.errors import TrainingError, reported
+from training.fit_guesser import held_out_figures, pretrained_reader, train_guesser
 from training.metrics import Figures, validate
 from training.options import command_line, is_tuning, recipe_of
 from training.recipes import Recipe
@@ -42,8 +43,18 @@ def fit(options: Namespace, recipe: Recipe) -> None:
         options.out, recipe, model, corpus.vocabulary.tolist(), corpus.field_lengths.tolist()
     )
     run = _resumed(fresh, corpus)
+    has_guesses = Origin.GUESSED in corpus.origin
+    needs_guesser = has_guesses and recipe.guesser_epochs and "guesser" not in run.second_stage
+    if needs_guesser:  # now, so that a download which fails does so early
+        pretrained_reader(corpus, recipe.model.dimensions, options.data)
     train(run, corpus, options.data)
     print(f"Held out: {_figures(run, corpus)}")
+    if needs_guesser:
+        guesser = train_guesser(run, corpus, options.data)
+        for name, figure in held_out_figures(run, corpus, guesser).items():
+            print(f"The guesser, held out: {name} {figure:.3f}")
+        run.second_stage["guesser"] = guesser.cpu().state_dict()
+        run.save()
     partial = options.code or options.pairs or options.language or options.corpus or options.ablate
     if options.config == "default" and not partial and "blend" not in run.second_stage:
         from training.ranking.second_stage import train_second_stage

@@ -1,63 +1,62 @@
-"""The guesser: from a query, the words that the answering code probably uses.
+"""The guesser: from a query, what the code that answers it is probably like.
 
-Shapes: B queries of Q words; V words that can be guessed, which are the commonest terms.
+Shapes: B queries of Q words; D dimensions; V words that can be guessed, which are the commonest.
 """
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from training.cross_encoder import inverse_lengths
 from training.model import Lookup
+from training.reader import WIDTH, Dense, Reader
 
-GUESSABLE = 8_000
-_HIDDEN = 384
-_DROPOUT = 0.15
+GUESSABLE = 10_000
+_HIDDEN = 768
+_DROPOUT = 0.1
+
+
+class Guess(NamedTuple):
+    vector: Tensor  # [B, D]: of the code
+    meanings: Tensor  # [B, Q, D]: of each word, as the code would say it; its length is its share
+    log_chances: Tensor  # [B, V]: that the code uses each word
 
 
 class Guesser(nn.Module):
-    """Reads a query with a convolution and attention, and scores each word by its embedding."""
-
     def __init__(self, dimensions: int, vocabulary: int) -> None:
         super().__init__()
-        size = min(GUESSABLE, vocabulary)
-        self.senses = nn.Embedding(size, dimensions)  # what people mean by a word, learned anew
-        self.answers = nn.Parameter(torch.zeros(size, dimensions))
-        self.commonness = nn.Parameter(torch.zeros(size))
-        nn.init.zeros_(self.senses.weight)
-        self.read = nn.Conv1d(dimensions, _HIDDEN, 3, padding=1)
-        self.mix = nn.Linear(_HIDDEN, _HIDDEN)
-        self.attend = nn.Linear(_HIDDEN, 1)
-        self.think = nn.Sequential(
-            nn.Linear(dimensions + _HIDDEN, 2 * _HIDDEN),
-            nn.GELU(),
-            nn.Dropout(_DROPOUT),
-            nn.Linear(2 * _HIDDEN, dimensions),
-        )
-        self.copy = nn.Linear(_HIDDEN, 1)
-        self.scale = nn.Parameter(torch.tensor(1.0))
-
-    def start_from(self, lookup: Lookup) -> None:
-        words = torch.arange(len(self.answers))[None]
-        vectors = lookup.unscaled(words)
-        self.answers.data = (vectors * inverse_lengths(vectors, words))[0]
+        self.reader = Reader(dimensions, vocabulary)
+        self.stress = Dense(WIDTH, 3)  # a word's weight in each part of the guess
+        self.translate = Dense(WIDTH, dimensions)
+        self.think = Dense(WIDTH + dimensions, _HIDDEN)
+        self.conclude = Dense(_HIDDEN, 2 * dimensions)  # for the vector, and for the words
+        self.answers = Dense(dimensions, min(GUESSABLE, vocabulary))
+        for layer in self.stress, self.translate, self.conclude:  # at first, words mean themselves
+            nn.init.zeros_(layer.weight)
 
     def forward(self, lookup: Lookup, query: Tensor) -> Tensor:
-        """[B, Q] -> [B, V]: the log probability of each word."""
-        size, is_word = self.answers.shape[0], (query > 0).float()[:, :, None]
-        guessable = (query * (query < size)).long()
-        vectors = lookup.unscaled(query)
-        words = vectors * inverse_lengths(vectors, query) + self.senses(guessable) * is_word
-        words = F.dropout(words * 4, _DROPOUT, self.training)
-        states = F.gelu(self.read(words.transpose(1, 2)).transpose(1, 2)) * is_word
-        context = states.sum(1, keepdim=True) / is_word.sum(1, keepdim=True).clamp(min=1)
-        states = states + F.gelu(self.mix(context)) * is_word
-        attention = torch.softmax(self.attend(states) + (is_word - 1) * 1e4, 1)
-        gist = (attention * words).sum(1)
-        thought = self.think(torch.cat([gist, (attention * states).sum(1)], 1))
-        logits = (gist * self.scale * 4 + thought * 4) @ self.answers.T + self.commonness
+        """The parts of the guess end to end, since a graph has one output."""
+        return torch.cat([part.flatten(1) for part in self.guess(lookup, query)], 1)
+
+    def guess(self, lookup: Lookup, query: Tensor) -> Guess:
+        is_word = (query > 0).float()
+        states = self.reader(lookup, query)
+        in_vector, in_meanings, copied = (self.stress(states).float() * 4).unbind(2)
+
+        shares = torch.softmax(in_meanings + (is_word - 1) * 1e4, 1)
+        meanings = F.normalize(lookup.unscaled(query), dim=2) + self.translate(states).float() / 4
+        meanings = F.normalize(meanings, dim=2) * shares[:, :, None]
+
+        gist = F.normalize(lookup.add_up(query, F.softplus(in_vector) * is_word).float(), dim=1)
+        mean = (states * is_word[:, :, None]).sum(1) / is_word.sum(1, keepdim=True).clamp(min=1)
+        thought = F.gelu(self.think(torch.cat([mean * 2, gist * 8], 1)))
+        thought = F.dropout(thought, _DROPOUT, self.training)
+        to_vector, to_words = self.conclude(thought).float().chunk(2, 1)
+        logits = self.answers((gist + to_words / 2) * 8).float()
+
         # A word of the query may itself be in the code.
-        is_same = (guessable[:, :, None] == guessable[:, None]).float()
-        copied = (self.copy(states) * 4 + 2)[:, :, 0] / is_same.sum(2)
-        logits = logits.scatter_add(1, guessable, copied * (guessable > 0))
-        return F.log_softmax(logits, 1)
+        guessable = (query * (query < logits.shape[1])).long()
+        repeats = (guessable[:, :, None] == guessable[:, None]).float().sum(2)
+        logits = logits.scatter_add(1, guessable, (copied + 2) / repeats * (guessable > 0))
+        return Guess(F.normalize(gist + to_vector / 4, dim=1), meanings, F.log_softmax(logits, 1))

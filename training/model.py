@@ -70,6 +70,26 @@ class FloatLookup:
         )
 
 
+@dataclass
+class Int8Lookup:
+    table: Tensor  # [vocabulary, dimensions], int8
+    scales: Tensor  # [vocabulary]
+
+    @classmethod
+    def of(cls, embedding: Tensor) -> "Int8Lookup":
+        scales = embedding.detach().abs().amax(1).clamp(min=1e-8) / 127
+        return cls((embedding.detach() / scales[:, None]).round().to(torch.int8), scales)
+
+    def read(self, words: Tensor, width: int) -> Tensor:
+        return self.unscaled(words)[..., :width] * self.scales[words].unsqueeze(-1)
+
+    def unscaled(self, words: Tensor) -> Tensor:
+        return F.embedding(words, self.table).float()
+
+    def add_up(self, words: Tensor, weights: Tensor) -> Tensor:
+        return ((weights * self.scales[words]).unsqueeze(1) @ self.unscaled(words)).squeeze(1)
+
+
 class Attention(nn.Module):
     """Multi-head self-attention over the positions of one item, added to its input."""
 

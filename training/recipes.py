@@ -17,6 +17,7 @@ class Recipe:
 
     word_epochs: float = 1.5  # of the weighted sums alone, which are cheap
     epochs: float = 1.0  # of the whole model
+    guesser_epochs: float = 2.0
     batch: int = 1024
     learning_rate: float = 3e-3
     word_learning_rate: float = 4e-3
@@ -26,7 +27,9 @@ class Recipe:
 
     run: int = 16  # neighbours in a file go into a batch together
     rivals: float = 0.3  # the share of a batch that is there as another pair's hard negative
-    written: float = 0.05  # the share with a model-written query
+    written: float = 0.04  # the share with a model-written query about a library
+    located: float = 0.12  # the share with a question about an application, or a commit's subject
+    guessed: float = 0.08  # the share whose code is only guessed words
     detail: float = 0.15  # how often the rest of a doc is the query
     oblique: float = 0.4  # how often a query loses the words of the name
     paraphrase: float = 0.1  # how often any other word is swapped for a plain one
@@ -50,6 +53,7 @@ PAPER = Recipe(
     teacher=None,
     word_epochs=0,
     epochs=5,
+    guesser_epochs=0,
     batch=64,
     learning_rate=2.08e-4,
     word_learning_rate=2.08e-4,
@@ -58,6 +62,8 @@ PAPER = Recipe(
     run=1,
     rivals=0,
     written=0,
+    located=0,
+    guessed=0,
     detail=0,
     oblique=0,
     paraphrase=0,
@@ -93,4 +99,4 @@ def ablated(recipe: Recipe, ablation: str) -> Recipe:
         stage_two=ablation != "no-stage-two",
         branches=tuple(name for name in BRANCHES if ablation != f"no-{name}"),
     )
-    return replace(recipe, model=model, source_order=ablation == "source-order")
+    return replace(recipe, model=model, source_order=ablation == "source-order", guesser_epochs=0)

@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 from tests.lsp.client import write
+from training.corpus import located
 from training.corpus.applications import (
+    DATA,
     Application,
     GitError,
     LocatedQuery,
@@ -15,6 +17,7 @@ from training.corpus.applications import (
     git,
     written_questions,
 )
+from training.corpus.arrays import Origin
 from training.corpus.changes import mine, mined_changes
 
 FEED = "def feed(tank):\n    tank.add(worms, grams=5)\n"
@@ -109,13 +112,35 @@ def test_a_body_makes_a_second_query_and_both_are_saved(origin, tmp_path):
 
 
 def test_a_written_question_has_alternatives_newlines_and_hints(tmp_path):
-    header = "github\tcategory\tquery\ttarget\thints\n"
-    row = 'pets/zoo\treport\t"No food"\\nagain\ta.py:1-2;b:c.py:5-5\tfeed worms\n'
+    header = "category\tquery\ttarget\thints\n"
+    row = 'report\t"No food"\\nagain\ta.py:1-2;b:c.py:5-5\tfeed worms\n'
     targets = Target("a.py", 1, 2), Target("b:c.py", 5, 5)
-    assert written_questions(write(tmp_path, {"zoo.tsv": header + row})) == [
+    folder = write(tmp_path, {"pets+zoo.tsv": header + row})
+    assert written_questions(Application("pets/zoo", "", "MIT"), folder) == [
         LocatedQuery("pets/zoo", "report", '"No food"\nagain', targets, ("feed", "worms"))
     ]
 
 
-def test_every_written_question_is_about_a_listed_application():
-    assert {it.github for it in written_questions()} == {it.github for it in applications()}
+def test_the_applications_and_the_tables_of_questions_are_the_same():
+    tables = {table.stem for table in (DATA / "questions").iterdir()}
+    assert tables == {it.folder_name for it in applications() if written_questions(it)}
+    assert len(tables) == len(applications())
+
+
+def test_a_question_is_paired_with_the_passage_that_answers_it(tmp_path, monkeypatch):
+    steps = "".join(f"    step{number} = tank.do({number})\n" for number in range(60))
+    files = {"tank.py": f"def feed(tank):\n{steps}", "zoo.yml": "opening:\n  hour: 9\n"}
+    mirror = commit(write(tmp_path / "mirrors/pets/zoo", files))
+    monkeypatch.setenv("SENCS_GIT_URL", str(tmp_path / "mirrors"))
+    zoo = Application("pets/zoo", git(mirror, "rev-parse", "HEAD").strip(), "MIT")
+    questions = [
+        LocatedQuery("pets/zoo", "behaviour", "late", (Target("tank.py", 52, 53),), ("step",)),
+        LocatedQuery("pets/zoo", "noncode", "when", (Target("zoo.yml", 2, 2),)),
+    ]
+    monkeypatch.setattr(located, "written_questions", lambda _: questions)
+    pairs = located.application_pairs(zoo, tmp_path / "data")
+    code = {it.query: it.unit.code for it in pairs if it.origin == Origin.LOCATED}
+    assert b"step50" in code["late"]
+    assert b"step1 " not in code["late"]
+    assert b"hour" in code["when"]
+    assert [it.unit.code for it in pairs if it.origin == Origin.GUESSED] == [b"step"]

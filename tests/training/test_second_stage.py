@@ -12,10 +12,10 @@ from tests.search.test_applications import FILES
 from tests.training.conftest import CODE
 from training.blend import Blend, BlendConfig
 from training.bundles.convert import read_bundle
-from training.bundles.graphs import Int8Lookup
 from training.corpus.applications import Application
+from training.descent import stack
+from training.model import Int8Lookup
 from training.ranking.applications import application_searches
-from training.ranking.descent import stack
 from training.ranking.fit_blend import blend_examples, outcomes, train_blend
 from training.ranking.fit_cross import cross_examples, train_cross
 from training.ranking.libraries import library_searches
@@ -54,13 +54,13 @@ def test_the_blend_learns_from_searches(lookup, searches):
 def test_an_application_gives_pasted_text_with_its_answer(tmp_path, monkeypatch):
     mirror = commit(write(tmp_path / "mirrors/acme/shop", FILES))
     monkeypatch.setenv("SENCS_GIT_URL", str(tmp_path / "mirrors"))
-    shop = Application("acme/shop", git(mirror, "rev-parse", "HEAD").strip(), "MIT")
+    shop = Application("acme/shop", git(mirror, "rev-parse", "HEAD").strip(), "MIT", "held out")
     found = {
         evidence.query.text.lower(): {
             evidence.files[row].path for row in np.flatnonzero(answers > 0)
         }
         for style, evidence, answers in application_searches(
-            SHIPPED, shop, tmp_path / "data", held_out=True
+            SHIPPED, shop, tmp_path / "data", for_blend=True
         )
         if style == "pasted"
     }

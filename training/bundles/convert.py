@@ -17,11 +17,11 @@ from sencs.encoder.session import Session
 from sencs.search.retrieve import WIDTHS
 from sencs.terms.lexicon import Lexicon
 from training.blend import UNTRAINED, Blend, BlendConfig
-from training.bundles.graphs import Int8Lookup, call, to_onnx, weights_of
+from training.bundles.graphs import call, to_onnx, weights_of
 from training.cross_encoder import CrossEncoder
 from training.errors import TrainingError
 from training.guesser import Guesser
-from training.model import BRANCHES, ModelConfig, Sencs
+from training.model import BRANCHES, Int8Lookup, ModelConfig, Sencs
 from training.recipes import Recipe
 from training.run import Run
 
@@ -73,19 +73,23 @@ def read_bundle(bundle: Bundle, recipe: Recipe, folder: Path) -> Run:
     model = Sencs(config, len(lexicon))
     scales = weights_of(bundle.read("description.onnx"))["scales"]
     for name, encoder in _encoders(model).items():
-        weights = weights_of(bundle.read(f"{name}.onnx"))
-        weights.pop("scales", None)
-        encoder.load_state_dict(weights)
+        encoder.load_state_dict(_own_weights(bundle, name))
     model.embedding.data = torch.tensor(bundle.embedding) * scales[:, None]
     vocabulary = [list(entry) for entry in zip(lexicon.stems, lexicon.spellings, strict=True)]
     run = Run(folder, recipe, model, vocabulary, manifest.field_lengths)
     for name in "guesser", "cross":
         if f"{name}.onnx" in manifest.digests:
-            run.second_stage[name] = weights_of(bundle.read(f"{name}.onnx"))
+            run.second_stage[name] = _own_weights(bundle, name)
     if tuple(manifest.signals) != UNTRAINED.signals:
-        run.second_stage["blend"] = weights_of(bundle.read("blend.onnx"))
+        run.second_stage["blend"] = _own_weights(bundle, "blend")
         run.blend = {field.name: getattr(manifest, field.name) for field in fields(BlendConfig)}
     return run
+
+
+def _own_weights(bundle: Bundle, graph: str) -> dict[str, Tensor]:
+    weights = weights_of(bundle.read(f"{graph}.onnx"))
+    weights.pop("scales", None)  # they are the embedding's
+    return weights
 
 
 def _encoders(model: Sencs) -> dict[str, nn.Module]:

@@ -3,7 +3,6 @@
 import io
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
 from math import prod
 
 import numpy as np
@@ -11,34 +10,15 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from training.bundles.layers import streamlined
-from training.model import Fusion, Lookup
+from training.model import Fusion, Int8Lookup, Lookup
 
 _OPSET = 17
-_LARGE_WEIGHT = 200_000  # numbers
+_RUNTIME = "com.microsoft"  # the domain of onnxruntime's own operators
+_LARGE_WEIGHT = 140_000  # numbers
+_WEIGHT_RANGE = 63  # with all 8 bits, a processor that lacks VNNI would overflow its sums
 _INT8, _SCALES = ":int8", ":scales"
-
-
-@dataclass
-class Int8Lookup:
-    table: Tensor  # [vocabulary, dimensions], int8
-    scales: Tensor  # [vocabulary]
-
-    @classmethod
-    def of(cls, embedding: Tensor) -> "Int8Lookup":
-        scales = embedding.detach().abs().amax(1).clamp(min=1e-8) / 127
-        return cls((embedding.detach() / scales[:, None]).round().to(torch.int8), scales)
-
-    def read(self, words: Tensor, width: int) -> Tensor:
-        return self.unscaled(words)[..., :width] * self.scales[words].unsqueeze(-1)
-
-    def unscaled(self, words: Tensor) -> Tensor:
-        return F.embedding(words, self.table).float()
-
-    def add_up(self, words: Tensor, weights: Tensor) -> Tensor:
-        return ((weights * self.scales[words]).unsqueeze(1) @ self.unscaled(words)).squeeze(1)
 
 
 def call(module: nn.Module, lookup: Lookup, *inputs: Tensor) -> Tensor:
@@ -76,23 +56,26 @@ def to_onnx(module: nn.Module, lookup: Int8Lookup, examples: Mapping[str, Tensor
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
-    large = [it for it in model.graph.initializer if prod(it.dims) > _LARGE_WEIGHT]
-    for weight in large:
-        _store_as_int8(model.graph, weight)
+    model.opset_import.append(helper.make_opsetid(_RUNTIME, 1))
+    _multiply_in_int8(model.graph)
     content: bytes = model.SerializeToString()
     return content
 
 
-def _store_as_int8(graph: onnx.GraphProto, weight: onnx.TensorProto) -> None:
-    """With a scale for each row. onnxruntime turns it back into floats once, as it loads."""
-    name, values = weight.name, numpy_helper.to_array(weight)
-    scales = np.abs(values).max(axis=tuple(range(1, values.ndim)), keepdims=True).clip(1e-8) / 127
-    weight.CopyFrom(numpy_helper.from_array(np.rint(values / scales).astype(np.int8), name + _INT8))
-    graph.initializer.append(numpy_helper.from_array(scales.astype(np.float32), name + _SCALES))
-    graph.node.insert(0, helper.make_node("Mul", [f"{name}:float", name + _SCALES], [name]))
-    graph.node.insert(
-        0, helper.make_node("Cast", [name + _INT8], [f"{name}:float"], to=onnx.TensorProto.FLOAT)
-    )
+def _multiply_in_int8(graph: onnx.GraphProto) -> None:
+    """Stores each large matrix as int8, with a scale for each column, and uses it as it is."""
+    large = {it.name: it for it in graph.initializer if prod(it.dims) > _LARGE_WEIGHT}
+    for node in graph.node:
+        if node.op_type == "MatMul" and (weight := large.get(node.input[1])):
+            name, values = weight.name, numpy_helper.to_array(weight)
+            scales = np.abs(values).max(axis=0).clip(1e-8) / np.float32(_WEIGHT_RANGE)
+            integers = np.rint(values / scales).astype(np.int8)
+            weight.CopyFrom(numpy_helper.from_array(integers, name + _INT8))
+            graph.initializer.append(numpy_helper.from_array(scales, name + _SCALES))
+            inputs = [node.input[0], name + _INT8, name + _SCALES]
+            node.CopyFrom(
+                helper.make_node("DynamicQuantizeMatMul", inputs, node.output, domain=_RUNTIME)
+            )
 
 
 def weights_of(content: bytes) -> dict[str, Tensor]:

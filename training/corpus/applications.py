@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from training.corpus.download import MAX_FILE_BYTES
+from training.corpus.download import HELD_OUT_PATH, MAX_FILE_BYTES
 from training.errors import TrainingError
 
 DATA = Path(__file__).parents[1] / "data"
@@ -31,10 +31,16 @@ class Application:
     github: str  # owner/name
     revision: str
     licence: str
+    use: str = "training"
 
     @property
     def folder_name(self) -> str:
         return self.github.replace("/", "+")
+
+    @property
+    def is_held_out(self) -> bool:
+        """From all but the blend, which must see the other parts at work on a strange project."""
+        return self.use == "held out"
 
 
 class Target(NamedTuple):
@@ -61,25 +67,28 @@ def applications() -> list[Application]:
     return [Application(**row) for row in _read_table(DATA / "applications.tsv")]
 
 
-def written_questions(folder: Path = DATA / "questions") -> list[LocatedQuery]:
+def written_questions(
+    application: Application, folder: Path = DATA / "questions"
+) -> list[LocatedQuery]:
+    table = folder / f"{application.folder_name}.tsv"
     return [
         LocatedQuery(
-            row["github"],
+            application.github,
             row["category"],
             row["query"].replace("\\n", "\n"),
             tuple(map(_parse_target, row["target"].split(";"))),
             tuple(row["hints"].split()),
             is_blind=row.get("written") == "before",
         )
-        for table in sorted(folder.glob("*.tsv"))
-        for row in _read_table(table)
+        for row in (_read_table(table) if table.exists() else ())
     ]
 
 
 def checkout(application: Application, data_folder: Path) -> Path:
     """Return the application's folder, with its history, which is either complete or absent.
 
-    Links, submodules and large files are left out. None of the application's code is run.
+    Links, submodules, large files and copies of the benchmarks' libraries are left out. None of
+    the application's code is run.
     """
     target = data_folder / "applications" / application.folder_name
     if target.exists():
@@ -122,7 +131,7 @@ def _wanted_files(repository: Path) -> Iterator[str]:
     for entry in git(repository, "ls-files", "--stage", "-z").split("\0")[:-1]:
         details, _, path = entry.partition("\t")
         mode, blob, _stage = details.split()
-        if mode in _PLAIN_FILE_MODES and blob in readable:
+        if mode in _PLAIN_FILE_MODES and blob in readable and not HELD_OUT_PATH.search(f"/{path}"):
             yield path
 
 

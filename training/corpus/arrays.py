@@ -20,6 +20,14 @@ class Origin(IntEnum):
     NAME = 1  # the query is the unit's name, which the unit has lost
     WRITTEN = 2  # a model wrote the query
     GIVEN = 3  # from a file of pairs
+    LOCATED = 4  # a model's question about an application
+    CHANGE = 5  # the subject of a commit that wrote the unit
+    GUESSED = 6  # the unit is only the words that a model expects in the answer
+    BYSTANDER = 7  # no query: the unit is there as a wrong answer
+
+
+# The query of any other pair is in someone's own words.
+FROM_CODE = Origin.DOC, Origin.NAME, Origin.GIVEN
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,9 +38,10 @@ class Pair(NamedTuple):
     unit: Unit
 
 
-def read_file(folder: Path, path: str) -> SourceFile | None:
+def read_file(folder: Path, path: str, *, any_kind: bool = False) -> SourceFile | None:
+    """Only code that has a grammar, unless `any_kind` of file will do."""
     language = detect(path)
-    if not language or not language.parsed:
+    if not language or not (language.parsed or any_kind):
         return None
     try:
         text, _ = decode(read_bytes(str(folder / path)))
@@ -63,9 +64,14 @@ def mine_package(folder: Path) -> list[Pair]:
         if units < UNITS_PER_PACKAGE and (file := read_file(folder, path)):
             files.append(file)
             units += len(file.units)
-    named = list(name_pairs(folder.name, files))
+    return code_pairs(folder.name, files)
+
+
+def code_pairs(package: str, files: Sequence[SourceFile]) -> list[Pair]:
+    """Those whose query comes from the code itself."""
+    named = list(name_pairs(package, files))
     named = random.Random(0).sample(named, min(len(named), NAME_PAIRS_PER_PACKAGE))
-    return sorted(doc_pairs(folder.name, files) + named, key=lambda p: (p.path, p.unit.range))
+    return sorted(doc_pairs(package, files) + named, key=lambda p: (p.path, p.unit.range))
 
 
 def doc_pairs(package: str, files: Iterable[SourceFile]) -> list[Pair]:

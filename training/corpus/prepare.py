@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sencs.encoder.features import Lengths, Ragged, model_inputs
 from sencs.terms.lexicon import Lexicon
 from sencs.terms.packed import Field, Packed, SourceFile, pack_file
-from training.corpus.arrays import Corpus, Origin, Rows, Words
+from training.corpus.arrays import FROM_CODE, Corpus, Origin, Rows, Words
 from training.corpus.pairs import Pair
 from training.corpus.written import opposites, thesaurus
 from training.errors import TrainingError
@@ -56,7 +56,7 @@ def prepare(
             "tokens": inputs.tokens,
             "graph": inputs.graph,
             "source": Ragged.of([Packed.of(sources)]).padded(lengths.graph * source_order),
-            "summary": inputs.description * (origin == Origin.WRITTEN)[:, None],
+            "summary": inputs.description * ~np.isin(origin, FROM_CODE)[:, None],
         }
         parts.append(
             {name: array.astype(np.uint16) for name, array in words.items()}
@@ -87,10 +87,9 @@ def _unseen(pairs: Sequence[Pair], lexicon: Lexicon, seen: set[int]) -> Iterator
     """Drops a pair whose code was met before, or its query under the same name."""
     for pair in pairs:
         unit = pair.unit
-        marks = {
-            hash((pair.origin, lexicon.pack(unit.code[:1000]))),
-            hash(lexicon.pack(f"{unit.name} {pair.query}".encode())),
-        }
+        marks = {hash(lexicon.pack(f"{unit.name} {pair.query}".encode()))} if pair.query else set()
+        if pair.origin not in (Origin.LOCATED, Origin.CHANGE):  # several may share an answer
+            marks.add(hash((pair.origin, lexicon.pack(unit.code[:1000]))))
         if seen.isdisjoint(marks):
             seen |= marks
             yield pair

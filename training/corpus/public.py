@@ -1,34 +1,50 @@
-"""The corpus of the manifest: download each package, mine it once, and prepare them all."""
+"""The corpus that ships: the manifest's packages, the applications, and the guessed words."""
 
-import gc
 import pickle
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from tqdm import tqdm
 
 from sencs.encoder.features import Lengths
 from sencs.terms.words import split
+from training.corpus.applications import applications
 from training.corpus.arrays import Corpus, Origin
 from training.corpus.download import download_all, read_manifest
+from training.corpus.located import application_pairs
 from training.corpus.pairs import Pair, mine_package
 from training.corpus.prepare import is_held_out, prepare
 from training.corpus.vocabulary import choose_vocabulary, count_words
-from training.corpus.written import thesaurus, written_pairs, written_queries
+from training.corpus.written import guessed_pairs, thesaurus, written_pairs, written_queries
 from training.errors import TrainingError
+from training.parallel import in_parallel
 
 
 def public_corpus(data: Path, vocabulary: int, lengths: Lengths) -> Corpus:
     folders = mined_packages(data)
+    others = [(pairs, False) for pairs in guessed_pairs()] + _mined_applications(data)
     texts = [*map(" ".join, thesaurus())]
     texts += [f"{q.direct} {q.oblique}" for q in written_queries() if not is_held_out(q.package)]
-    counts = (_load_counts(folder) for folder in folders if not is_held_out(folder.name))
+    counts = chain(
+        (_load_counts(folder) for folder in folders if not is_held_out(folder.name)),
+        (count_words(pairs) for pairs, held_out in others if not held_out),
+    )
     lexicon = choose_vocabulary(counts, split(" ".join(texts)), vocabulary)
-    return prepare(_groups(folders), lexicon, lengths)
+    groups = chain(
+        ((pairs, False) for pairs, held_out in others if not held_out),
+        map(_package_group, folders),
+        ((pairs, True) for pairs, held_out in others if held_out),
+    )
+    return prepare(tqdm(groups, "Preparing", len(others) + len(folders)), lexicon, lengths)
+
+
+def _mined_applications(data: Path) -> list[tuple[list[Pair], bool]]:
+    """Each one's pairs, and whether it is held out."""
+    mined = in_parallel("Applications", partial(application_pairs, data=data), applications())
+    return list(zip(mined, (it.is_held_out for it in applications()), strict=True))
 
 
 def mined_packages(data: Path, language: str | None = None) -> list[Path]:
@@ -37,19 +53,16 @@ def mined_packages(data: Path, language: str | None = None) -> list[Path]:
     if not packages:
         raise TrainingError(f"the manifest has no package in {language}")
     folders = download_all(packages, data / "sources")
-    todo = [folder for folder in folders if not _mined(folder).exists()]
-    # The analysis makes many objects and no cycles.
-    with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=gc.disable) as pool:
-        list(tqdm(pool.map(mine, todo), desc="Mining", total=len(todo), unit="package"))
+    in_parallel("Mining", mine, [folder for folder in folders if not _mined(folder).exists()])
     return sorted(folders, key=lambda folder: is_held_out(folder.name))
 
 
 def mine(folder: Path) -> None:
     pairs = mine_package(folder)
-    partial = _mined(folder).with_suffix(".partial")
-    partial.parent.mkdir(exist_ok=True)
-    partial.write_bytes(pickle.dumps((count_words(pairs), pickle.dumps(pairs))))
-    partial.replace(_mined(folder))
+    unfinished = _mined(folder).with_suffix(".partial")
+    unfinished.parent.mkdir(exist_ok=True)
+    unfinished.write_bytes(pickle.dumps((count_words(pairs), pickle.dumps(pairs))))
+    unfinished.replace(_mined(folder))
 
 
 def load_pairs(folder: Path) -> list[Pair]:
@@ -66,10 +79,9 @@ def _mined(folder: Path) -> Path:
     return folder.parents[1] / "mined" / f"{folder.name}.pickle"
 
 
-def _groups(folders: Sequence[Path]) -> Iterator[tuple[list[Pair], bool]]:
-    for folder in tqdm(folders, desc="Preparing", unit="package"):
-        pairs = [*written_pairs(folder), *load_pairs(folder)]
-        yield sorted(pairs, key=lambda pair: (pair.path, pair.unit.range)), is_held_out(folder.name)
+def _package_group(folder: Path) -> tuple[list[Pair], bool]:
+    pairs = [*written_pairs(folder), *load_pairs(folder)]
+    return sorted(pairs, key=lambda pair: (pair.path, pair.unit.range)), is_held_out(folder.name)
 
 
 def study_corpus(data: Path, language: str, size: int, vocabulary: int, lengths: Lengths) -> Corpus:

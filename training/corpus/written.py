@@ -1,4 +1,4 @@
-"""The model-written data in training/data: a thesaurus, opposites, queries and topics."""
+"""The model-written data in training/data: a thesaurus, opposites, queries, topics, guesses."""
 
 import csv
 from collections.abc import Iterator
@@ -7,10 +7,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from sencs.analysis import Span, Unit
 from training.corpus.arrays import Origin
 from training.corpus.pairs import Pair, read_file
 
 DATA = Path(__file__).parents[1] / "data"
+_NAME_WORDS = 3
 
 
 class WrittenQuery(NamedTuple):
@@ -48,9 +50,17 @@ def topics() -> list[Topic]:
     return [Topic(*row) for row in _rows("topics.tsv")]
 
 
-def guesses() -> list[tuple[str, str]]:
-    """Queries about all kinds of software, each with the words that its code probably uses."""
-    return [(query, words) for query, words in _rows("guesses/*.tsv")]
+def guessed_pairs() -> list[list[Pair]]:
+    """Queries about all kinds of software. Those of one list are on neighbouring topics."""
+    tables = (f"guesses/{path.name}" for path in sorted(DATA.glob("guesses/*.tsv")))
+    return [[guessed_pair(query, words) for query, words in _rows(table)] for table in tables]
+
+
+def guessed_pair(query: str, words: str) -> Pair:
+    """The words that the answer probably uses, likeliest first, stand in for its code."""
+    name, nowhere = " ".join(words.split()[:_NAME_WORDS]), Span(0, 0, 0, 0)
+    unit = Unit(name, None, "function", "", "", nowhere, nowhere, b"", words.encode(), b"")
+    return Pair(query, "", Origin.GUESSED, "", "", "", unit)
 
 
 def foreign_queries() -> list[str]:

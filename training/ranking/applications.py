@@ -2,7 +2,6 @@
 
 import random
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -25,10 +24,10 @@ from training.corpus.changes import mined_changes
 from training.corpus.written import foreign_queries
 from training.ranking.searches import Question, Search, search_all
 
-_HELD_OUT_PERCENT = 33
-# For each application, of those that are held out
-_MOST = {"behaviour": 140, "symptom": 90, "change": 200, "commit": 40}
-_HINTED, _PASTED, _TRANSLATED, _FOREIGN = 110, 50, 6, 30
+# The most that one application gives the blend, of those that were not written blind
+_MOST = {"behaviour": 150, "symptom": 120, "change": 450, "commit": 50}
+_HINTED, _PASTED, _TRANSLATED, _FOREIGN = 200, 80, 10, 50
+_CHANGES_FOR_THE_CROSS_ENCODER = 600
 
 _MOST_HOLDERS = 3  # a sentence that stands in more places has no one answer
 
@@ -39,46 +38,42 @@ _NOT_SHOWN = Role.TEST | Role.PROSE | Role.DATA | Role.GENERATED | Role.PREAMBLE
 
 
 def application_searches(
-    bundle: Path, application: Application, data: Path, *, held_out: bool
+    bundle: Path, application: Application, data: Path, *, for_blend: bool
 ) -> Iterator[Search]:
-    """The cross-encoder learns from most of the plentiful queries. The rest are `held_out`."""
+    """Or else for the cross-encoder. Reports are scarce, so all of them go to the blend."""
     rng = random.Random(application.github)
-    written = [it for it in written_questions() if it.github == application.github]
-    located = [*written, *mined_changes(application, data)]
-    located = [query for query in located if is_held_out(query) == held_out]
-    with Engine([checkout(application, data)], Settings(bundle), watch=False) as engine:
+    written, changes = written_questions(application), mined_changes(application, data)
+    reports = [it for it in written if it.category == "report"]
+    if for_blend and not (application.is_held_out or reports):
+        return
+    with Engine([checkout(application, data)], Settings(bundle, workers=1), watch=False) as engine:
         engine.wait()
         with engine.searching() as (ranker, scope):
             snapshot, _ = scope.snapshot()
-            if held_out:
-                questions = [
-                    *_sampled(located, rng),
-                    *_hinted(located, rng),
-                    *_pasted(snapshot, ranker.encoder.bundle.lexicon, rng),
-                    *(
-                        Question("foreign", it, [])
-                        for it in rng.sample(foreign_queries(), _FOREIGN)
-                    ),
-                ]
-            else:
+            if not for_blend:
+                located = [it for it in written if it.category != "report"]
+                located += changes[:_CHANGES_FOR_THE_CROSS_ENCODER]
                 questions = [Question(it.category, it.query, [it.targets]) for it in located]
                 hinted = [query for query in located[::2] if query.hints]
                 questions += [Question("hints", " ".join(it.hints), [it.targets]) for it in hinted]
+            elif application.is_held_out:
+                foreign = rng.sample(foreign_queries(), _FOREIGN)
+                questions = [
+                    *_sampled([*written, *changes], rng),
+                    *_hinted(written, rng),
+                    *_pasted(snapshot, ranker.encoder.bundle.lexicon, rng),
+                    *(Question("foreign", it, []) for it in foreign),
+                ]
+            else:
+                questions = list(_sampled(reports, rng))
             yield from search_all(ranker, snapshot, questions)
-
-
-def is_held_out(query: LocatedQuery) -> bool:
-    """By the target's file, so that two queries for one answer stay together."""
-    if query.is_blind or query.category not in _MOST:
-        return True
-    return zlib.crc32(query.targets[0].path.encode()) % 100 < _HELD_OUT_PERCENT
 
 
 def _sampled(located: Sequence[LocatedQuery], rng: random.Random) -> Iterator[Question]:
     """All that were written before the code was read, as people's are; some of the rest."""
     left = _MOST.copy()
     for query in rng.sample(located, len(located)):
-        if query.is_blind and query.category in ("behaviour", "symptom"):
+        if query.is_blind and query.category in ("behaviour", "symptom", "noncode"):
             yield Question(f"blind {query.category}", query.query, [query.targets])
         elif left.get(query.category, 1) > 0:
             left[query.category] = left.get(query.category, len(located)) - 1

@@ -14,8 +14,8 @@ from sencs.arrays import Ids, Scores, Words
 from sencs.search.pairing import known
 from sencs.search.signals import compute_signals, compute_traits
 from training.blend import Blend, BlendConfig
-from training.bundles.graphs import Int8Lookup
-from training.ranking.descent import descend, in_batches, stack
+from training.descent import descend, in_batches, stack
+from training.model import Int8Lookup
 from training.ranking.searches import NEUTRAL, NO_ANSWER, Search
 
 # Each style's share of the loss, whatever the number of its searches.
@@ -25,16 +25,17 @@ SHARES = {
     "behaviour": 6,
     "symptom": 4,
     "short": 6,
-    "noncode": 7,
+    "blind noncode": 5,
+    "noncode": 3,
     "test": 2,
     "text": 2,
     "pasted": 5,
     "report": 5,
     "change": 24,
     "commit": 3,
-    "good hints": 5,
+    "good hints": 8,
     "few hints": 1.5,
-    "wrong hints": 3,
+    "wrong hints": 6,
     "foreign": 3,
     "direct": 20,
     "oblique": 7,
@@ -46,7 +47,7 @@ SHARES = {
 }
 _DOUBTED = 0.005  # the share of answerable queries whose best result may score below 0
 _WEAK = 0.07  # the share of questions answered in the top three that may be called weak
-_QUESTIONS = ("blind behaviour", "blind symptom", "short", "noncode", "test", "text")
+_QUESTIONS = ("blind behaviour", "blind symptom", "blind noncode", "short", "test", "text")
 # A question about an application may be broad or narrow, and nothing says which.
 _OF_KNOWN_BREADTH = ("topic", "direct", "oblique", "doc", "name")
 _PADDING = -2  # the answer of a candidate that is not there

@@ -1,6 +1,7 @@
 """Trains the cross-encoder on the first stage's hard negatives."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ from torch import Tensor
 
 from sencs.arrays import Ids
 from sencs.search.pairing import Pairing
-from training.bundles.graphs import Int8Lookup
 from training.cross_encoder import CrossEncoder
-from training.ranking.descent import descend, in_batches, stack
+from training.descent import descend, in_batches, stack
+from training.model import Int8Lookup
 from training.ranking.searches import NEUTRAL, WRONG, Search
 
 _HARDEST, _OTHERS = 14, 6  # negatives for each query: the first stage's best, and any others
@@ -37,7 +38,10 @@ def cross_examples(searches: Iterable[Search]) -> list[CrossExample]:
 
 
 def train_cross(
-    lookup: Int8Lookup, examples: Sequence[CrossExample], epochs: int = 3
+    lookup: Int8Lookup,
+    examples: Sequence[CrossExample],
+    epochs: int = 2,
+    checkpoint: Path | None = None,
 ) -> CrossEncoder:
     torch.manual_seed(0)
     model = CrossEncoder(lookup.table.shape[1])
@@ -52,7 +56,8 @@ def train_cross(
         return mean
 
     ordered = sorted(examples, key=lambda example: len(example.pair.query))  # less padding
-    descend("Cross-encoder", model, loss, in_batches(ordered, 32), epochs, rate=4e-3)
+    batches = in_batches(ordered, 32)
+    descend("Cross-encoder", model, loss, batches, epochs, rate=4e-3, checkpoint=checkpoint)
     return model
 
 

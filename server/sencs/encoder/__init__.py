@@ -2,6 +2,6 @@
 
 from sencs.encoder.bundle import BundleError
 from sencs.encoder.encoded import EncodedFile
-from sencs.encoder.encoder import Encoder
+from sencs.encoder.encoder import Encoder, Guess
 
-__all__ = ["BundleError", "EncodedFile", "Encoder"]
+__all__ = ["BundleError", "EncodedFile", "Encoder", "Guess"]

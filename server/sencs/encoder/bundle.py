@@ -79,6 +79,10 @@ class Bundle:
             raise self.error(f"has a damaged {name}")
         return content
 
+    def checked(self, name: str) -> Path:
+        self.read(name)
+        return self.folder / name
+
     def error(self, problem: str) -> BundleError:
         return BundleError(f"the model bundle {self.folder} {problem}")
 
@@ -101,6 +105,5 @@ class Bundle:
     @cached_property
     def embedding(self) -> NDArray[np.int8]:
         """[vocabulary, dimensions], mapped so that all processes share one copy."""
-        self.read(EMBEDDING)
-        table: NDArray[np.int8] = np.asarray(np.load(self.folder / EMBEDDING, mmap_mode="r"))
+        table: NDArray[np.int8] = np.asarray(np.load(self.checked(EMBEDDING), mmap_mode="r"))
         return table

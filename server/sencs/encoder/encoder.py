@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import xxhash
@@ -22,6 +23,15 @@ SUMMARY_WEIGHT = 0.6  # of its doc's vector, beside that of its code
 _BATCH_UNITS = 2_000  # bounds the memory that a huge file takes
 _BATCH_WORDS = 1_536  # more would push their embeddings out of the cache
 _LENGTH_STEP = 8
+
+
+class Guess(NamedTuple):
+    """What the code that answers a query is expected to be like."""
+
+    vector: Vectors
+    meanings: Vectors  # [words, dimensions]: each word of the query as the code would say it
+    shares: Scores  # of each word in the query's meaning
+    log_chances: Scores  # for each common term, that the code uses it
 
 
 class Encoder:
@@ -83,12 +93,17 @@ class Encoder:
             return np.zeros(self.bundle.manifest.dimensions, np.int8)
         return _quantise(self.description(words=np.array([words], np.int32))[0])
 
-    def guess(self, terms: Sequence[int]) -> Scores | None:
-        """For each common term, the log probability that code which answers a query uses it."""
-        words = [term for term in terms if term < RARE]
-        return (
-            self.guesser(query=np.array([words], np.int32))[0] if self.guesser and words else None
-        )
+    def guess(self, terms: Sequence[int]) -> Guess | None:
+        """None if the bundle has no guesser, or it knows no word of the query."""
+        words = [t for t in terms if t < RARE][: self.bundle.manifest.lengths.description]
+        if not (self.guesser and words):
+            return None
+        output = self.guesser(query=np.array([words], np.int32))[0]
+        size = self.bundle.manifest.dimensions
+        vector, weighted, log_chances = np.split(output, [size, size * (1 + len(words))])
+        meanings = weighted.reshape(len(words), size)
+        shares = np.linalg.norm(meanings, axis=1).clip(1e-9)
+        return Guess(_quantise(vector), _quantise(meanings / shares[:, None]), shares, log_chances)
 
     def describe_each(self, texts: Sequence[str]) -> Vectors:
         """The vectors of those descriptions that have a word which the model knows."""

@@ -106,6 +106,6 @@ class Session:
         options.enable_cpu_mem_arena = False  # an idle daemon gives its memory back
         options.enable_mem_pattern = False  # it keeps a plan for each shape, and shapes vary
         options.log_severity_level = 3
+        file = self._bundle.checked(self._file)  # given bytes, it would keep a copy of them
         # Its own fallback would print to stdout.
-        content = self._bundle.read(self._file)
-        return onnxruntime.InferenceSession(content, options, providers, enable_fallback=False)
+        return onnxruntime.InferenceSession(file, options, providers, enable_fallback=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import proxy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +18,15 @@ from sencs.search.lines import (
     match_lines,
     word_similarity,
 )
+from sencs.search.meanings import MeaningEvidence
 from sencs.search.pairing import Pairing, pairing
 from sencs.search.pasted import Pasted, judge
 from sencs.search.phrases import Phrases, find_phrases
 from sencs.search.query import Query
-from sencs.search.retrieve import WIDTHS, Candidates, fused
+from sencs.search.retrieve import Candidates, fused
 from sencs.search.texts import Texts
 from sencs.search.wording import Wording
+from sencs.search.words import HEADER_WIDTH, CandidateWords
 from sencs.terms.packed import Field, FileInfo
 
 _CODE_TERMS = 300  # a longer unit has passages
@@ -37,7 +40,7 @@ CrossEncoder = Callable[[Pairing], Scores]
 class WordEvidence:
     """How the candidates match one wording: the query's, the hints' or the guesses'."""
 
-    evidence: "Evidence"
+    evidence: "Evidence"  # a weak proxy: a cycle would keep each search's arrays until a collection
     wording: Wording
 
     @cached_property
@@ -54,8 +57,7 @@ class WordEvidence:
 
     @cached_property
     def lines(self) -> LineMatches:
-        similarity, places = self._similarity
-        return match_lines(self.evidence.code, similarity, places[: len(self.evidence.code.terms)])
+        return match_lines(self.evidence.code, self._similarity, self.evidence.held.code_places)
 
     @cached_property
     def in_code(self) -> Scores:
@@ -64,8 +66,7 @@ class WordEvidence:
 
     def in_fields(self, first: Field, last: Field) -> Scores:
         """As `in_code`, for some of the fields before the code."""
-        nearest: Scores = self._header[sum(WIDTHS[:first]) : sum(WIDTHS[: last + 1])].max(axis=0)
-        return nearest
+        return self.evidence.held.nearest_in_fields(self._similarity, first, last)
 
     def best_line(self, similarity: Scores | Mask) -> Scores:
         """The highest share of the wording that one line has, given [lines, terms]."""
@@ -78,17 +79,8 @@ class WordEvidence:
         return shares
 
     @cached_property
-    def _header(self) -> Scores:
-        """[places, candidates, terms]. A maximum over the first axis is much the quickest."""
-        similarity, places = self._similarity
-        header = places[len(self.evidence.code.terms) :].reshape(len(self.evidence), -1)
-        return similarity.take(header.T, axis=0)
-
-    @cached_property
-    def _similarity(self) -> tuple[Scores, NDArray[np.int32]]:
-        header = self.evidence.candidates.rows.terms[:, : sum(WIDTHS[: Field.CODE])]
-        terms = np.concatenate([self.evidence.code.terms, header.ravel()])
-        return word_similarity(self.evidence.bundle.embedding, self.wording, terms)
+    def _similarity(self) -> Scores:
+        return word_similarity(self.evidence.bundle.embedding, self.wording, self.evidence.held)
 
 
 @dataclass(frozen=True)
@@ -105,16 +97,25 @@ class Evidence:
 
     @cached_property
     def words(self) -> WordEvidence:
-        return WordEvidence(self, self.query.wording)
+        return WordEvidence(proxy(self), self.query.wording)
 
     @cached_property
     def hints(self) -> WordEvidence | None:
         hints = self.query.hints
-        return WordEvidence(self, hints) if hints and len(hints.terms) else None
+        return WordEvidence(proxy(self), hints) if hints and len(hints.terms) else None
 
     @cached_property
     def guesses(self) -> WordEvidence | None:
-        return WordEvidence(self, self.query.guesses) if self.query.guesses else None
+        return WordEvidence(proxy(self), self.query.guesses) if self.query.guesses else None
+
+    @cached_property
+    def meanings(self) -> MeaningEvidence | None:
+        return MeaningEvidence(self.held, self.query.guess) if self.query.guess else None
+
+    @cached_property
+    def held(self) -> CandidateWords:
+        headers = self.candidates.rows.terms[:, :HEADER_WIDTH]
+        return CandidateWords(self.bundle.embedding, headers, self.code)
 
     @property
     def table(self) -> NDArray[np.void]:

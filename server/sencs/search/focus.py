@@ -9,6 +9,7 @@ from sencs.arrays import Ids, Scores
 from sencs.search.evidence import Evidence
 from sencs.search.hits import Hit
 from sencs.search.lines import match_lines, word_similarity
+from sencs.search.words import CandidateWords
 from sencs.terms.packed import Field
 
 _CODE_TERMS = 3_000
@@ -61,9 +62,9 @@ def _best_lines(evidence: Evidence, rows: Ids) -> list[int | None]:
     """From the first line of each unit. None where the name or the doc answers as well as any."""
     table, words = evidence.table[rows], evidence.words
     code = evidence.snapshot.code(evidence.candidates.units[rows], _CODE_TERMS)
-    lines = match_lines(
-        code, *word_similarity(evidence.bundle.embedding, words.wording, code.terms)
-    )
+    embedding, no_headers = evidence.bundle.embedding, np.empty((len(rows), 0), np.uint32)
+    held = CandidateWords(embedding, no_headers, code)
+    lines = match_lines(code, word_similarity(embedding, words.wording, held), held.code_places)
     named = np.maximum(
         words.in_fields(Field.NAME, Field.CONTAINER), words.in_fields(Field.SUMMARY, Field.SUMMARY)
     )[rows]

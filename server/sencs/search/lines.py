@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sencs.arrays import Ids, Scores, Terms, run_starts
+from sencs.arrays import Ids, Scores, run_starts
 from sencs.index.snapshot import Code
-from sencs.search.pairing import EXPANSION, SAME_TERM, known, numbered, relations
+from sencs.search.pairing import EXPANSION, SAME_TERM, known, relations
 from sencs.search.wording import Wording
+from sencs.search.words import CandidateWords
 
 _LEAST_COSINE = 0.3  # two words that are less alike than this do not match at all
 _NEAREST = 0.9  # the most that any other word counts for
@@ -33,20 +34,16 @@ class LineMatches(NamedTuple):
         return window
 
 
-def word_similarity(
-    embedding: NDArray[np.int8], wording: Wording, terms: Terms
-) -> tuple[Scores, NDArray[np.int32]]:
-    """[distinct terms, query's terms], and the place of each of `terms` among the distinct."""
-    distinct, places = numbered(terms)
-    words, asked = (embedding[known(it)].astype(np.float32) for it in (distinct, wording.terms))
-    dots = words @ asked.T  # exact, so that it cannot depend on which other words there are
-    lengths = np.sqrt(np.einsum("ij,ij->i", words, words))[:, None] * np.linalg.norm(asked, axis=1)
-    cosine = dots / lengths.clip(1) * (known(distinct)[:, None] > 0) * (known(wording.terms) > 0)
+def word_similarity(embedding: NDArray[np.int8], wording: Wording, words: CandidateWords) -> Scores:
+    """[distinct words, query's terms]"""
+    asked = embedding[known(wording.terms)].astype(np.float32)
+    scales = (known(wording.terms) > 0) / np.linalg.norm(asked, axis=1).clip(1)
+    cosine = (words.embeddings @ asked.T) * words.inverse_lengths * scales
     similarity = np.where(cosine < _LEAST_COSINE, 0, cosine.clip(max=_NEAREST)).astype(np.float32)
-    related = relations(distinct, wording)
+    related = relations(words.distinct, wording)
     similarity[(related == EXPANSION) & (similarity < _EXPANSION)] = _EXPANSION
     similarity[related == SAME_TERM] = 1
-    return similarity, places
+    return similarity
 
 
 def match_lines(code: Code, similarity: Scores, places: NDArray[np.int32]) -> LineMatches:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sencs.arrays import Terms
-from sencs.encoder import Encoder
+from sencs.encoder import Encoder, Guess
 from sencs.index.snapshot import Snapshot
 from sencs.search.guesses import guess_words
 from sencs.search.mentions import Mentions, find_mentions
@@ -31,7 +31,8 @@ class Query:
     mentions: Mentions
     report: Report | None  # if it has more than a title
     hints: Wording | None
-    guesses: Wording | None
+    guess: Guess | None  # None if the bundle has no guesser
+    guesses: Wording | None  # its words
 
 
 def read_query(encoder: Encoder, snapshot: Snapshot, text: str, hints: Sequence[str] = ()) -> Query:
@@ -42,6 +43,7 @@ def read_query(encoder: Encoder, snapshot: Snapshot, text: str, hints: Sequence[
     hinted = split(" ".join(hints))
     symbol = _SYMBOL.fullmatch(stripped) if len(stripped) <= _LONGEST_SYMBOL else None
     wording = read_wording(encoder, snapshot, split(title), unfinished=unfinished)
+    guess = encoder.guess(wording.terms.tolist())
     return Query(
         text=stripped,
         wording=wording,
@@ -52,5 +54,6 @@ def read_query(encoder: Encoder, snapshot: Snapshot, text: str, hints: Sequence[
         mentions=find_mentions(stripped, title),
         report=read_report(encoder, snapshot, stripped) if is_report else None,
         hints=read_wording(encoder, snapshot, list(dict.fromkeys(hinted))) if hinted else None,
-        guesses=guess_words(encoder, snapshot, wording),
+        guess=guess,
+        guesses=guess_words(encoder, snapshot, guess) if guess else None,
     )

@@ -15,12 +15,12 @@ from sencs.search.relevance import bm25, cosines
 from sencs.search.wording import MAX_WORDS, Wording
 from sencs.terms.packed import KINDS, Field
 
-CANDIDATES = 140
+CANDIDATES = 120
 WIDTHS = (8, 4, 4, 4, 20, 24, 176)  # how many terms of each `Field` the cross-encoder reads
 _POOLED = 2  # times as many as are kept come from each source
 _LEXICAL_WEIGHT = 0.35  # beside a cosine
 _REPORT_WEIGHT = 0.35
-_GUESS_WEIGHT = 0.5
+_LEXICAL_WEIGHT_BESIDE_GUESSES = 0.6
 _PHRASES_SOUGHT, _PHRASES_KEPT, _PHRASES_KEPT_FOR_A_NAME = 80, 10, 40
 _PHRASE_TERMS = 400
 _MENTIONED = 30
@@ -51,9 +51,10 @@ class Candidates:
 
 
 def retrieve(snapshot: Snapshot, query: Query, count: int = CANDIDATES) -> Candidates:
-    wordings = [query.wording, *filter(None, [query.hints, query.guesses])]
-    pooled = [snapshot.best(it.bm25, _POOLED * count) for it in wordings]
-    pooled += [snapshot.nearest(it.vector, _POOLED * count) for it in wordings]
+    by_words = filter(None, [query.wording, query.hints, query.guesses])
+    by_vector = filter(None, [query.guesses or query.wording, query.hints])
+    pooled = [snapshot.best(it.bm25, _POOLED * count) for it in by_words]
+    pooled += [snapshot.nearest(it.vector, _POOLED * count) for it in by_vector]
     if query.report:
         pooled.append(snapshot.best(query.report.bm25, _POOLED * count))
     pool = snapshot.in_source_order(np.unique(np.concatenate(pooled)))
@@ -79,11 +80,11 @@ def fused(snapshot: Snapshot, wording: Wording, units: Ids) -> Scores:
 
 
 def _first_stage(snapshot: Snapshot, query: Query, units: Ids) -> Scores:
-    scores = fused(snapshot, query.wording, units)
+    scores = fused(snapshot, query.guesses or query.wording, units)  # the guessed vector is better
     if query.hints:
         scores += fused(snapshot, query.hints, units)
     if query.guesses:
-        scores += np.float32(_GUESS_WEIGHT) * fused(snapshot, query.guesses, units)
+        scores += np.float32(_LEXICAL_WEIGHT_BESIDE_GUESSES) * query.wording.bm25[units]
     if query.report:
         scores += np.float32(_REPORT_WEIGHT) * query.report.bm25[units]
     table = snapshot.table(units)

@@ -51,14 +51,15 @@ def read_wording(
             expansions.append(related)
 
     terms = np.array(meant[:MAX_WORDS], np.uint32)
-    return weigh_terms(encoder, snapshot, words, terms, expansions[:MAX_WORDS], sorted(joined))
+    vector = encoder.describe(terms.tolist())
+    return weigh_terms(snapshot, words, terms, vector, expansions[:MAX_WORDS], sorted(joined))
 
 
 def weigh_terms(
-    encoder: Encoder,
     snapshot: Snapshot,
     words: list[str],
     terms: Terms,
+    vector: Vectors,
     expansions: list[list[int]],
     compounds: list[int],
     confidence: Scores | float = 1.0,
@@ -74,7 +75,7 @@ def weigh_terms(
         expansions=expansions,
         matches=matches[: len(terms)],
         idf=idfs[: len(terms)],
-        vector=encoder.describe(terms.tolist()),
+        vector=vector,
         bm25=bm25(snapshot, matches, idfs / np.float32(most)),
     )
 

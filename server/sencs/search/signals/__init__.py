@@ -10,10 +10,10 @@ import numpy as np
 from sencs.arrays import Scores
 from sencs.search.evidence import Evidence
 from sencs.search.query import Query
-from sencs.search.signals import hints, matching, priors, reports
+from sencs.search.signals import hints, matching, meanings, priors, reports
 from sencs.search.signals.traits import QUERY_TRAITS
 
-SIGNALS = matching.SIGNALS | reports.SIGNALS | hints.SIGNALS | priors.SIGNALS
+SIGNALS = matching.SIGNALS | reports.SIGNALS | hints.SIGNALS | meanings.SIGNALS | priors.SIGNALS
 
 __all__ = ["QUERY_TRAITS", "SIGNALS", "compute_signals", "compute_traits"]
 
