@@ -122,9 +122,7 @@ def _weighed(names: Words, tokens: Words, summaries: Words) -> tuple[Tensor, Ten
 
 def _shared_words(queries: Words, words: Tensor, impacts: Tensor) -> Tensor:
     """[queries, R]: roughly BM25F."""
-    used, places = torch.from_numpy(np.append(0, queries).astype(np.int32)).unique(
-        return_inverse=True
-    )
+    used, places = map(torch.from_numpy, np.unique(np.append(0, queries), return_inverse=True))
     asks = torch.zeros(len(queries), len(used)).scatter_(1, places[1:].view(queries.shape), 1)
     columns = torch.searchsorted(used, words).clamp(max=len(used) - 1)
     columns *= used[columns] == words

@@ -85,7 +85,7 @@ def held_out_figures(run: Run, corpus: Corpus, model: Guesser) -> dict[str, floa
     asked = np.flatnonzero(corpus.held_out & np.isin(corpus.origin, ASKED) & corpus.query.any(1))
     answers = gather_answers(run.model.to(device), batches, asked)
     lookup, reciprocals, found, new = Int8Lookup.of(run.model.embedding), [], 0, 0
-    for rows in torch.arange(len(answers.queries)).split(_BATCH):
+    for rows in torch.split(torch.arange(len(answers.queries)), _BATCH):
         queries = _trimmed(answers.queries[rows])
         guess = _guess(model, lookup, queries)
         *_, scores = _scores(guess, lookup, answers, answers.candidates[rows])

@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000  # the analysis makes many objects and no cycles
 

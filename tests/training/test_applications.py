@@ -127,12 +127,10 @@ def test_the_applications_and_the_tables_of_questions_are_the_same():
     assert len(tables) == len(applications())
 
 
-def test_a_question_is_paired_with_the_passage_that_answers_it(tmp_path, monkeypatch):
+def test_a_question_is_paired_with_the_passage_that_answers_it(origin, tmp_path, monkeypatch):
     steps = "".join(f"    step{number} = tank.do({number})\n" for number in range(60))
     files = {"tank.py": f"def feed(tank):\n{steps}", "zoo.yml": "opening:\n  hour: 9\n"}
-    mirror = commit(write(tmp_path / "mirrors/pets/zoo", files))
-    monkeypatch.setenv("SENCS_GIT_URL", str(tmp_path / "mirrors"))
-    zoo = Application("pets/zoo", git(mirror, "rev-parse", "HEAD").strip(), "MIT")
+    zoo = commit(origin, "More", files)
     questions = [
         LocatedQuery("pets/zoo", "behaviour", "late", (Target("tank.py", 52, 53),), ("step",)),
         LocatedQuery("pets/zoo", "noncode", "when", (Target("zoo.yml", 2, 2),)),

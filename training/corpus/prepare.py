@@ -49,7 +49,7 @@ def prepare(
         sources = [lexicon.pack_sequence(p.unit.code) if source_order else b"" for p in pairs]
         origin = np.array([pair.origin for pair in pairs], np.uint8)
         opposite = _opposite_rows(inputs.name, swaps)
-        words = {
+        words: dict[str, NDArray[Any]] = {
             "query": _words(lexicon, [pair.query for pair in pairs], lengths.description),
             "detail": _words(lexicon, [pair.detail for pair in pairs], lengths.description),
             "name": inputs.name,

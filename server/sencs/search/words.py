@@ -26,7 +26,7 @@ class CandidateWords:
         self.embeddings = embedding[known(self.distinct)].astype(np.float32)
 
     def __len__(self) -> int:
-        return int(self._header_places.shape[1])
+        return len(self._header_places.T)
 
     @cached_property
     def inverse_lengths(self) -> Scores:
