@@ -119,13 +119,13 @@ def report(name: str, rounds: Sequence[Figures]) -> None:
 
     last = rounds[-1]
     print(f"\n{name}: {last['units']:,} units, {last['children']} child processes when idle")
-    print(f"{'':54}{'sencs':22}{'semble':22}ratio")
+    print(f"{'':58}{'sencs':22}{'semble':22}ratio")
     for key, (label, unit, peer) in ROWS.items():
         cells = [spread([each[key] for each in rounds], SCALES[unit])]
         if peer and peer in last:
             cells.append(spread([each[peer] for each in rounds], SCALES[unit]))
             cells.append(spread([each[key] / each[peer] for each in rounds]))
-        print(f"{f'{label}, {unit}':54}{''.join(f'{cell:22}' for cell in cells)}".rstrip())
+        print(f"{f'{label}, {unit}':58}{''.join(f'{cell:22}' for cell in cells)}".rstrip())
 
 
 def main() -> None:
