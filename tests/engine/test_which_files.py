@@ -113,7 +113,7 @@ async def test_a_save_is_found_after_a_flood_of_ignored_files(root, cache):
         write(root, {"src/a.ts": "function saved() {}"})
 
         async def is_found():
-            return await client.names("saved") == ["saved"]
+            return await client.names('"saved"') == ["saved"]
 
         await eventually(is_found)
 
